@@ -1,0 +1,46 @@
+# make [MODE=release|debug|sanitize] [BUILD=folder]; `make help` lists the targets.
+MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+
+MODE ?= release
+BUILD ?= $(if $(filter release,$(MODE)),build,build-$(MODE))
+JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-amd64) $(JAVA_HOME))
+PKG_CONFIG ?= pkg-config
+
+FLAGS_release := -O2 -g
+FLAGS_debug := -Og -g3 -DJVMKIT_DEBUG
+FLAGS_sanitize := -O1 -g -DJVMKIT_DEBUG -fsanitize=address,undefined \
+    -fno-sanitize-recover=undefined -fno-omit-frame-pointer
+MODE_FLAGS := $(or $(FLAGS_$(MODE)),$(error MODE is one of release, debug and sanitize))
+
+# Libraries' headers count as system headers, so that warnings are about our code alone.
+pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+pkg_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+GLIB_LIBS := $(call pkg_libs,glib-2.0 gmodule-no-export-2.0)
+INCLUDES := -D_GNU_SOURCE -Ilibclassfile/include $(call pkg_cflags,glib-2.0)
+WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+COMPILE = $(CC) -std=gnu17 -fPIC -fno-semantic-interposition $(MODE_FLAGS) $(WARNINGS) \
+    $(INCLUDES) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(MODE_FLAGS) -Wl,--as-needed $(LDFLAGS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+# Each part adds what it builds to PRODUCTS, and sets PART_FLAGS on its own objects.
+PRODUCTS :=
+include libclassfile/part.mk
+include $(wildcard libvm/part.mk plugins/part.mk tools/*/part.mk mk/*.mk)
+
+.PHONY: all clean
+all: $(PRODUCTS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
