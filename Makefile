@@ -26,6 +26,8 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototy
 COMPILE = $(CC) -std=gnu17 -fPIC -fno-semantic-interposition $(MODE_FLAGS) $(WARNINGS) \
     $(INCLUDES) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS) -Wl,--as-needed $(LDFLAGS)
+# Clang leaves the symbols of the sanitizers to the program that loads a library.
+NO_UNDEFINED := $(if $(filter sanitize,$(MODE)),,-Wl,--no-undefined)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)

@@ -1,0 +1,111 @@
+/* The interface between the runtime and an execution engine. */
+#pragma once
+#include <jvmkit/bytecode.h>
+#include <jvmkit/monitor.h>
+#include <jvmkit/plugin.h>
+
+/* One Java frame, whatever engine runs it. */
+typedef struct {
+    VmMethod *method;
+    uint32_t bci;   /* in method->code; 0 in a native method */
+    VmValue *slots; /* the local variables; unique among the thread's frames */
+    const void *pc; /* the engine's own */
+} VmFrame;
+
+/* An engine exports one of these as `vm_engine_plugin`. */
+typedef struct {
+    VmPluginInfo info;
+
+    /* Runs `method`, which has bytecode, on the stack from thread->stack_top. `entry` is already
+     * the thread's newest. `args` are not roots: it copies them before anything can collect. */
+    VmValue (*call)(VmThread *thread, VmEntry *entry, VmMethod *method, const VmValue *args);
+
+    /* Steps `frame` to its caller, or from a zeroed one to the newest frame of `entry`.
+     * False when the entry has no more frames. */
+    bool (*next_frame)(const VmEntry *entry, VmFrame *frame);
+
+    /* Shows each slot of the frame that holds a live reference, once. */
+    void (*visit_frame)(const VmFrame *frame, VmVisitor *visitor);
+} VmEnginePlugin;
+
+/* Code. */
+
+/* The types on an operand stack, as a chain from the top. Equal stacks are the same node. */
+typedef struct VmStackShape VmStackShape;
+struct VmStackShape {
+    VmStackShape *below;
+    VmStackShape *above[2]; /* indexed by is_reference */
+    uint32_t depth;         /* in slots; 0 for the empty stack */
+    bool is_reference;
+};
+
+/* What holds before each instruction; both arrays are indexed by bci. */
+typedef struct {
+    VmStackShape **shapes; /* NULL where no reachable instruction starts */
+    bool *is_target;       /* of a branch or a handler */
+} VmCodeFlow;
+
+/* Sets method->code to checked code without subroutines, and analyses it in `scratch`.
+ * Fails with VerifyError, and collects only then. */
+bool vm_method_prepare(VmThread *thread, VmMethod *method, CfArena *scratch, VmCodeFlow *flow);
+
+/* Reference maps of a prepared method, made when first asked for. They never collect. */
+
+/* Whether local `index` holds a reference that the code from `bci` on may use. */
+bool vm_local_is_live(VmMethod *method, uint32_t bci, uint32_t index);
+void vm_visit_live_locals(VmMethod *method, uint32_t bci, VmValue *locals, VmVisitor *visitor);
+const VmStackShape *vm_stack_shape(VmMethod *method, uint32_t bci);
+
+/* Resolution (JVMS 5.4.3), cached in the pool. None initialises a class. */
+
+VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index);
+
+/* The operand of getfield, putfield, getstatic or putstatic in `user`. */
+VmField *vm_resolve_field(VmThread *thread, const VmMethod *user, const CfInstruction *access);
+
+/* The value for ldc. For a reference, `root` receives a slot that holds it for good. */
+bool vm_resolve_constant(VmThread *thread, VmClass *from, uint16_t index, VmValue *value,
+                         VmHandle *root);
+
+typedef enum {
+    VM_DISPATCH_DIRECT,    /* `method` runs */
+    VM_DISPATCH_VIRTUAL,   /* through the vtable */
+    VM_DISPATCH_INTERFACE, /* through an itable row */
+} VmDispatch;
+
+/* A linked invoke instruction. */
+typedef struct {
+    VmMethod *method;
+    VmClass *receiver_type; /* what a receiver must be an instance of; NULL when it always is */
+    VmHandle appendix;      /* an extra, last argument for `method`; NULL for none */
+    uint8_t dispatch;       /* a VmDispatch */
+    uint8_t opcode;         /* the instruction that it was linked for */
+} VmCall;
+
+/* The operand of any invoke instruction in `user`. */
+const VmCall *vm_resolve_call(VmThread *thread, const VmMethod *user, const CfInstruction *invoke);
+
+/* The method that `call` runs on a receiver of class `receiver`. Collects only when it fails. */
+VmMethod *vm_select(VmThread *thread, const VmCall *call, const VmClass *receiver);
+
+/* What the runtime offers an engine. */
+
+/* The method that the VmLinker method `linker` passes `args` on to. That method may take one
+ * argument fewer, and may be native. Collects only when it fails. */
+VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmValue *args);
+
+/* Runs a native method, with its intrinsic and its monitor. `args` lie on the interpreter stack,
+ * in no frame: the runtime makes them roots, and raises the stack top above them. */
+VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args);
+
+/* The row of the exception table that catches the pending exception at `bci`, or -1. The exception
+ * stays pending, but an error in resolving a catch type replaces it. */
+int32_t vm_find_handler(VmThread *thread, const VmMethod *method, uint32_t bci);
+
+void vm_throw_null_pointer(VmThread *thread);
+void vm_throw_division_by_zero(VmThread *thread);
+void vm_throw_array_index(VmThread *thread, int32_t index, int32_t length);
+void vm_throw_array_store(VmThread *thread, const VmClass *value);
+void vm_throw_class_cast(VmThread *thread, const VmClass *from, const VmClass *to);
+/* For a limit of the engine. */
+void vm_throw_internal_error(VmThread *thread, const VmMethod *method, const char *reason);

@@ -1,0 +1,14 @@
+/* What every plugin's descriptor starts with. */
+#pragma once
+#include <gmodule.h>
+#include <stdint.h>
+
+/* Covers every header in this folder, as plugins inline the layouts of the runtime. */
+#define VM_ABI_VERSION 1
+
+typedef struct {
+    uint32_t abi_version; /* stays first in every version, so that a mismatch can be reported */
+    const char *name;
+    const char *summary;         /* one line, for --list-plugins */
+    const GOptionEntry *options; /* its own --name=value options; may be NULL */
+} VmPluginInfo;

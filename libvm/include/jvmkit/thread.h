@@ -1,0 +1,84 @@
+/* Java threads, as plugins see them: stacks, handles, safepoints and monitors. */
+#pragma once
+#include <jvmkit/types.h>
+#include <stdatomic.h>
+
+/* A crossing between C and Java. The records of a thread are chained on its C stack. */
+typedef struct VmEntry VmEntry;
+struct VmEntry {
+    VmEntry *previous;
+    VmMethod *native; /* a call out to this method; NULL for a call into the engine */
+    VmValue *slots;   /* the native's arguments, or the engine's newest frame */
+    const void *pc;   /* the engine's position in that frame */
+};
+
+/* One acquisition of a monitor. */
+typedef struct {
+    VmRef object;
+    bool is_reentry;      /* an older record holds the same object */
+    const VmValue *frame; /* VmFrame.slots of the frame that locked it; NULL from C */
+} VmLock;
+
+/* An engine may write this many slots above any frame that starts below the stack limit. */
+enum { VM_STACK_SLACK_SLOTS = 3 << 16 };
+
+struct VmThread {
+    /* An interpreter calls vm_poll once a frame lies at or above this address. It is the stack
+     * limit, or 0 when the thread is asked to stop, so one comparison checks for both. */
+    _Atomic uintptr_t poll_limit;
+    char *allocation_cursor, *allocation_limit; /* the memory between is zeroed */
+    VmEntry *entry;                             /* the newest */
+    VmLock *lock_top, *lock_limit, *lock_base;  /* a record of null lies below the base */
+    VmRef exception;                            /* pending, or null */
+    VmRef object;                               /* its java.lang.Thread */
+    /* The interpreter stack grows upwards. An engine sets the top before it calls the runtime. */
+    VmValue *stack_top, *stack_limit;
+    VmRef *handle_top, *handle_limit;
+};
+
+VM_INLINE bool vm_failed(const VmThread *thread)
+{
+    return thread->exception != 0;
+}
+
+VM_INLINE bool vm_must_poll(VmThread *thread, const VmValue *frame)
+{
+    return (uintptr_t)frame >= atomic_load_explicit(&thread->poll_limit, memory_order_relaxed);
+}
+
+/* A safepoint. Fails with StackOverflowError when `frame` lies beyond the stack limit, or with an
+ * exception that another thread sent. */
+bool vm_poll(VmThread *thread, const VmValue *frame);
+
+/* Handles. Those made after a scope opens are released when it closes. */
+
+typedef struct {
+    VmThread *thread;
+    VmRef *saved_top;
+} VmScope;
+
+G_NORETURN void vm_handles_exhausted(void);
+
+/* Never collects. */
+VM_INLINE VmHandle vm_root(VmThread *thread, const VmObject *object)
+{
+    if (VM_UNLIKELY(thread->handle_top == thread->handle_limit))
+        vm_handles_exhausted();
+    *thread->handle_top = vm_encode(object);
+    return thread->handle_top++;
+}
+
+VM_INLINE VmObject *vm_deref(const VmRef *handle)
+{
+    return handle ? vm_decode(*handle) : NULL;
+}
+
+VM_INLINE void vm_scope_close(const VmScope *scope)
+{
+    scope->thread->handle_top = scope->saved_top;
+}
+
+/* Opens a scope that closes with the enclosing block. */
+#define VM_SCOPE(thread)                                                                         \
+    __attribute__((cleanup(vm_scope_close), unused)) const VmScope G_PASTE(scope_, __LINE__) = { \
+        (thread), (thread)->handle_top}

@@ -1,0 +1,36 @@
+/* The library's methods that the VM implements itself. */
+#pragma once
+#include <jvmkit/object.h>
+
+/* A native method that runs in the running state, without JNI. It has a frame, and its `args` are
+ * roots, so &args[n].ref is a handle. Handles that it makes are released on return. */
+typedef VmValue (*VmBuiltin)(VmThread *thread, VmValue *args);
+
+/* With both, the intrinsic is tried first. A native with only an intrinsic, which declines, goes
+ * through JNI. */
+typedef struct {
+    const char *name;
+    const char *descriptor; /* NULL matches every overload */
+    VmIntrinsic intrinsic;
+    VmBuiltin builtin;
+} VmBinding;
+
+/* A class may appear in several sets. */
+typedef struct {
+    const char *class_name;
+    const VmBinding *bindings; /* ends with a NULL name */
+} VmClassBindings;
+
+/* Each set ends with a NULL class name. */
+extern const VmClassBindings vm_core_bindings[];       /* objects, arrays, threads, references */
+extern const VmClassBindings vm_string_bindings[];     /* strings and array comparisons */
+extern const VmClassBindings vm_math_bindings[];       /* numbers */
+extern const VmClassBindings vm_unsafe_bindings[];     /* Unsafe, Perf, ScopedMemoryAccess */
+extern const VmClassBindings vm_handle_bindings[];     /* method handles */
+extern const VmClassBindings vm_management_bindings[]; /* java.management */
+
+/* Sets the intrinsic of each method of a class that the boot loader defines. */
+void vm_bind_intrinsics(VmClass *cls);
+
+/* NULL when the method has none. */
+VmBuiltin vm_find_builtin(const VmMethod *method);

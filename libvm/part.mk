@@ -1,0 +1,23 @@
+VM_DIR := $(BUILD)/lib/jvmkit
+LIBJVM := $(VM_DIR)/libjvm.so
+LIBLINK := $(BUILD)/lib/libjvmkit-link.a
+PRODUCTS += $(LIBJVM) $(LIBLINK)
+
+# Objects are reached through many pointer types, and type checks count bits.
+VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
+JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime jdk jdk/* jni,libvm/$(part)/*.c)))
+
+$(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
+$(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)
+
+$(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
+
+# Plugins use the libraries too, so all of each is kept.
+$(LIBJVM): $(VM_OBJECTS) $(LIBLINK) $(LIBCLASSFILE) libvm/exports.map
+	@mkdir -p $(@D)
+	@echo "  LD    $@"
+	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete \
+	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) \
+	    -Wl,--whole-archive $(LIBLINK) $(LIBCLASSFILE) -Wl,--no-whole-archive \
+	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi) -lm
