@@ -3,6 +3,8 @@
 #include <jvmkit/arena.h>
 #include <jvmkit/mutf8.h>
 
+#define CF_MAGIC 0xcafebabeU
+
 #define CF_ERROR (cf_error_quark())
 GQuark cf_error_quark(void);
 
@@ -172,9 +174,22 @@ typedef struct {
 } CfParseOptions;
 
 /* Parses and format-checks `bytes` (JVMS 4.8); does not verify code. The result lives in `arena`
- * and borrows `bytes`. Bad input gives NULL and a CF_ERROR. */
+ * and borrows `bytes`. Bad input gives NULL and a CF_ERROR.
+ * Access flags come as a JVM takes them: unassigned bits are cleared, an interface is abstract and
+ * <clinit> is static, even where an old version lets the file say otherwise. */
 const CfClass *cf_class_parse(CfArena *arena, const uint8_t *bytes, size_t size,
                               const CfParseOptions *options, GError **error);
+
+/* Reads the structure alone, for tools that show or rewrite classes that a JVM would refuse: no
+ * index, name, flag or version is checked. Never NULL: damaged input sets a CF_ERROR_FORMAT that
+ * gives the byte offset and the structure, and the counts cover what came before the fault. */
+const CfClass *cf_class_read(CfArena *arena, const uint8_t *bytes, size_t size, GError **error);
+
+/* A tag's name in JVMS 4.4 ("Methodref"); NULL for a byte that is no tag. */
+const char *cf_tag_name(uint32_t tag);
+
+/* The kind that an attribute's name stands for, whatever its place and the class's version. */
+CfAttributeKind cf_attribute_kind_named(CfText name);
 
 /* The first attribute of `kind`, or NULL. */
 const CfAttribute *cf_attribute_find(CfAttributes attributes, CfAttributeKind kind);
@@ -196,6 +211,13 @@ static inline uint16_t cf_u2(const uint8_t *at)
 static inline uint32_t cf_u4(const uint8_t *at)
 {
     return (uint32_t)cf_u2(at) << 16 | cf_u2(at + 2);
+}
+
+/* Whether ldc or a bootstrap method may take an entry with `tag` (JVMS 4.4). */
+static inline bool cf_tag_is_loadable(CfTag tag)
+{
+    return (tag >= CF_TAG_INTEGER && tag <= CF_TAG_STRING) ||
+           (tag >= CF_TAG_METHOD_HANDLE && tag <= CF_TAG_DYNAMIC);
 }
 
 /* The pool. cf_tag takes any index; the others need an entry of the right kind. */

@@ -16,6 +16,12 @@ const char *cf_image_package_module(const CfImage *image, CfText package);
  * last as long as the image. NULL without an error when there is no such resource. */
 GBytes *cf_image_read(const CfImage *image, const char *module, const char *name, GError **error);
 
+/* Every resource as "module/name", sorted. The caller owns the array. */
+GPtrArray *cf_image_list(const CfImage *image);
+
+/* A larger resource is refused with CF_ERROR_IO before it is read. */
+enum { CF_MAX_RESOURCE_SIZE = 256 << 20 };
+
 /* A folder, jar or jmod. Threads may share it. */
 typedef struct CfContainer CfContainer;
 
@@ -27,3 +33,16 @@ const char *cf_container_path(const CfContainer *container);
 
 /* The resource `name` (a/b/C.class). NULL without an error when there is no such resource. */
 GBytes *cf_container_read(CfContainer *container, const char *name, GError **error);
+
+/* A jar or jmod in memory, such as one inside another. `path` names it in messages. */
+CfContainer *cf_container_open_bytes(const char *path, GBytes *bytes, GError **error);
+
+/* The names of the resources: an archive's in its own order, a folder's sorted. The caller owns
+ * the array. Links to folders are not followed. */
+GPtrArray *cf_container_list(CfContainer *container, GError **error);
+
+/* Whether there is a resource `name`; if so, `*modified` gets its time in seconds since 1970. */
+bool cf_container_stat(CfContainer *container, const char *name, int64_t *modified);
+
+/* Reads a whole file, pipe or device, up to CF_MAX_RESOURCE_SIZE. `name` is for messages. */
+GBytes *cf_read_descriptor(int descriptor, const char *name, GError **error);

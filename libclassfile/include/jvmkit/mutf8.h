@@ -36,3 +36,12 @@ size_t cf_mutf8_decode(CfText text, uint16_t *units);
 /* Encodes into `bytes`, which has room for 3 * count, and returns their number.
  * With `bytes` NULL it only measures. */
 size_t cf_mutf8_encode(const uint16_t *units, size_t count, char *bytes);
+
+/* Decodes the unit at `*at`, which is below text.length, and moves past it. Any input is safe. */
+uint16_t cf_mutf8_next(CfText text, uint32_t *at);
+
+/* As cf_mutf8_next, but a surrogate pair gives its code point. */
+uint32_t cf_mutf8_next_code_point(CfText text, uint32_t *at);
+
+/* Whether `text` is well formed. Class files before version 48 may use overlong sequences. */
+bool cf_mutf8_is_valid(CfText text, bool allow_overlong);
