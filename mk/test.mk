@@ -1,0 +1,17 @@
+# Debian's Python, which alone sees Debian's pytest.
+PYTHON ?= /usr/bin/python3
+BENCH ?= vm
+
+WITH_SETTINGS = JVMKIT_BUILD=$(abspath $(BUILD)) JVMKIT_MODE=$(MODE) JVMKIT_JDK=$(JDK) \
+    JVMKIT_CC='$(CC) $(MODE_FLAGS)' PYTHONPATH=$(CURDIR)/tests
+PYTEST = $(WITH_SETTINGS) $(PYTHON) -m pytest -q -n $(shell nproc)
+
+.PHONY: test test-full bench
+test: built
+	@$(PYTEST) -m 'not full' $(TESTS)
+
+test-full: built
+	@$(PYTEST) $(TESTS)
+
+bench: built
+	@$(WITH_SETTINGS) $(PYTHON) tests/bench/bench_$(BENCH).py $(ARGS)
