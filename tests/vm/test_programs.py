@@ -1,0 +1,56 @@
+"""Each program in programs/ does on modvm what it does on the stock java."""
+
+import pytest
+
+from support import ENGINES, MODVM
+from support.cases import assert_matches_java
+from support.programs import Program, all_programs
+
+PROGRAMS = all_programs()
+STRESS_INTERVAL = 5000
+SLOW_TIMEOUT = 1200
+
+
+def row(program: Program, engine: str, is_quick: bool = True):
+    marks = [] if is_quick and "full" not in program.tags else [pytest.mark.full]
+    return pytest.param(program, engine, marks=marks, id=f"{program}-{engine}")
+
+
+def check(program: Program, engine: str, *options: str, **limits: float) -> None:
+    assert_matches_java([MODVM, f"--engine={engine}", *options], program.case(), **limits)
+
+
+def stress_interval(program: Program) -> int:
+    return program.numbers.get("stress", STRESS_INTERVAL)
+
+
+@pytest.mark.parametrize("program, engine", [row(p, e) for p in PROGRAMS for e in ENGINES])
+def test_semispace(program, engine):
+    check(program, engine, "--gc=semispace")
+
+
+@pytest.mark.parametrize("program, engine", [
+    row(p, e, is_quick=e == "threaded" and "core" in p.tags)
+    for p in PROGRAMS if "collects" not in p.tags for e in ENGINES])
+def test_epsilon(program, engine):
+    check(program, engine, "--gc=epsilon")
+
+
+@pytest.mark.parametrize("program, engine", [
+    row(p, e, is_quick=e == "threaded" or "core" in p.tags) for p in PROGRAMS for e in ENGINES])
+def test_stress(program, engine):
+    check(program, engine, f"--gc-stress={stress_interval(program)}")
+
+
+@pytest.mark.parametrize("program, engine", [
+    row(p, e, is_quick=False) for p in PROGRAMS if "core" in p.tags for e in ENGINES])
+def test_dense_stress(program, engine):
+    check(program, engine, f"--gc-stress={stress_interval(program) // 50 + 1}",
+          timeout=SLOW_TIMEOUT)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", range(1, 21))
+def test_more_random_bytecode(seed, engine):
+    vm = [MODVM, f"--engine={engine}", f"--gc-stress={STRESS_INTERVAL}"]
+    assert_matches_java(vm, Program("RandomBytecode").case(seed))

@@ -1,0 +1,29 @@
+"""The benchmarks' programs (javac, H2, Clojure, Tomcat and more) match the stock java."""
+
+import pytest
+
+from support import MODVM
+from support.cases import assert_matches_java
+from support.suites import Suite, suite_names
+
+CASES = [pytest.param(suite, name, id=f"{suite.name}-{name}")
+         for suite in map(Suite, suite_names()) for name in suite.entries]
+SMALL_SCALE = 0.01
+BENCHMARK_SCALE = 0.1
+
+
+@pytest.mark.parametrize("suite, name", CASES)
+def test_small(suite, name):
+    assert_matches_java([MODVM, "--engine=threaded"], suite.case(name, SMALL_SCALE))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("suite, name", CASES)
+def test_at_benchmark_scale(suite, name, engine):
+    assert_matches_java([MODVM, f"--engine={engine}"], suite.case(name, BENCHMARK_SCALE), 600)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("suite, name", [c for c in CASES if c.values[0].name != "kernels"])
+def test_under_stress(suite, name):
+    assert_matches_java([MODVM, "--gc-stress=20000"], suite.case(name, SMALL_SCALE), 600)
