@@ -27,6 +27,7 @@ extern const VmClassBindings vm_string_bindings[];     /* strings and array comp
 extern const VmClassBindings vm_math_bindings[];       /* numbers */
 extern const VmClassBindings vm_unsafe_bindings[];     /* Unsafe, Perf, ScopedMemoryAccess */
 extern const VmClassBindings vm_handle_bindings[];     /* method handles */
+extern const VmClassBindings vm_reflection_bindings[]; /* reflection and stack walks */
 extern const VmClassBindings vm_management_bindings[]; /* java.management */
 
 /* Sets the intrinsic of each method of a class that the boot loader defines. */

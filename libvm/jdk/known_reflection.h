@@ -26,8 +26,8 @@
     X(METHOD_TYPE,                 "java/lang/invoke/MethodType") \
     X(CALL_SITE,                   "java/lang/invoke/CallSite") \
     X(ACCESS_CONTROLLER,           "java/security/AccessController") \
+    X(PROTECTION_DOMAIN,           "java/security/ProtectionDomain") \
     X(ACCESS_CONTROL_CONTEXT,      "java/security/AccessControlContext") \
-    X(VIRTUAL_MACHINE_ERROR,       "java/lang/VirtualMachineError") \
     X(RUNTIME_EXCEPTION,           "java/lang/RuntimeException") \
     X(INVOCATION_TARGET_EXCEPTION, "java/lang/reflect/InvocationTargetException")
 

@@ -12,3 +12,33 @@ VmField *vm_reflected_field(const VmObject *field);
 
 /* A new box for a primitive of `type`; a reference is passed through, and V gives NULL. */
 VmObject *vm_box(VmThread *thread, char type, VmValue value);
+
+/* Reads a box and returns its type; V for any other object. Never collects. */
+char vm_unbox(const VmObject *object, VmValue *value);
+
+/* Converts `value` by identity or by primitive widening (JLS 5.1.2). Fails with
+ * IllegalArgumentException, and collects only then. */
+bool vm_widen_primitive(VmThread *thread, char from, char to, VmValue *value);
+
+/* What Class.getName gives, interned and kept in the mirror. */
+VmObject *vm_class_name_string(VmThread *thread, const VmClass *cls);
+
+/* None of the following collects. */
+
+/* What the getModifiers methods give. */
+uint16_t vm_class_modifiers(const VmClass *cls);
+uint16_t vm_method_modifiers(const VmMethod *method);
+uint16_t vm_field_modifiers(const VmField *field);
+
+/* The class of the innermost elements of an array; any other class itself. */
+const VmClass *vm_element_class(const VmClass *cls);
+VmObject *vm_protection_domain(const VmClass *cls);
+bool vm_is_record(const VmClass *cls);
+
+/* Whether not even reflection may write the field. */
+bool vm_is_trusted_final(const VmField *field);
+
+VM_INLINE bool vm_is_constructor(const VmMethod *method)
+{
+    return strcmp(method->lk.name->text, "<init>") == 0;
+}

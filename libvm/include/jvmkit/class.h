@@ -31,6 +31,7 @@ struct VmClass {
     char type;             /* the first character of its descriptor: L, [, I, V and so on */
     bool has_finalizer;
     bool is_hidden;
+    bool is_trusted;   /* from the JDK's image, so its code needs no checks */
     bool skips_checks; /* a generated reflection accessor: no verification, no access checks */
     LkClass lk;
     VmHandle mirror;
@@ -73,6 +74,7 @@ struct VmMethod {
     uint16_t argument_slots;          /* the receiver included */
     char return_type;                 /* the first character of that descriptor */
     uint8_t linker;                   /* a VmLinker */
+    _Atomic uint8_t traits;           /* a cache of what stack walks ask about it; 0 at first */
 };
 
 VM_INLINE VmClass *vm_class(const LkClass *cls)
