@@ -3,22 +3,27 @@
 #include "runtime/threads.h"
 #include <jni.h>
 
-extern const struct JNINativeInterface_ vm_jni_functions;
+/* Filled in before the VM boots. */
+extern struct JNINativeInterface_ vm_jni_functions;
 
 VM_INLINE JNIEnv *vm_env(VmThread *thread)
 {
     return (JNIEnv *)&vm_record(thread)->jni_functions;
 }
 
+VM_INLINE VmThread *vm_env_thread(JNIEnv *env)
+{
+    return (VmThread *)((char *)env - offsetof(VmThreadRecord, jni_functions));
+}
+
 /* Puts the thread in the running state. In a critical section it already is. */
 VM_INLINE VmThread *vm_env_enter(JNIEnv *env)
 {
-    VmThreadRecord *record =
-        (VmThreadRecord *)((char *)env - offsetof(VmThreadRecord, jni_functions));
+    VmThread *thread = vm_env_thread(env);
 
-    if (!record->critical_depth)
-        vm_leave_safe(&record->thread);
-    return &record->thread;
+    if (!vm_record(thread)->critical_depth)
+        vm_leave_safe(thread);
+    return thread;
 }
 
 VM_INLINE void vm_env_leave(VmThread *const *thread)

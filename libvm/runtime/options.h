@@ -13,7 +13,11 @@ typedef struct {
     bool disable_explicit_gc;
     bool show_null_details;   /* -XX:+ShowCodeDetailsInExceptionMessages */
     uint32_t max_trace_depth; /* -XX:MaxJavaStackTraceDepth; 0 for no limit */
+    uint32_t processor_count; /* -XX:ActiveProcessorCount; 0 asks the system */
+    bool leaves_signals;      /* -Xrs */
 } VmOptions;
+
+enum { VM_DEFAULT_STACK_SIZE = 1 << 20 };
 
 /* Fixed before the VM boots. */
 extern VmOptions vm_options;
@@ -23,3 +27,25 @@ extern GPtrArray *vm_assertion_options;
 
 /* The --patch-module path of `module`, split; NULL when it has none. */
 char **vm_options_patch_path(const char *module);
+
+/* The options as RuntimeMXBean shows them, oldest first. */
+extern GPtrArray *vm_input_arguments;
+
+/* The system properties that the VM starts with, from name to value. */
+extern GHashTable *vm_properties;
+
+/* NULL when it is not set. */
+const char *vm_property(const char *name);
+
+/* For the parser. */
+
+#define VM_OPTION_ERROR (vm_option_error_quark())
+GQuark vm_option_error_quark(void);
+
+/* Sets `error`, and returns false. */
+bool vm_option_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Gives everything above its default. */
+void vm_options_reset(void);
+void vm_set_property(const char *name, const char *value);
+void vm_options_set_patch_path(const char *module, const char *path);

@@ -6,3 +6,9 @@
 /* Chosen before the VM boots. */
 extern const VmGcPlugin *vm_gc;
 extern const VmEnginePlugin *vm_engine;
+
+/* Each choice is the name of an installed plugin, a file, or NULL for the default. */
+bool vm_choose_plugins(const char *gc, const char *engine, GError **error);
+
+/* Describes each installed plugin. */
+void vm_list_plugins(GString *out);

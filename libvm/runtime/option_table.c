@@ -1,0 +1,344 @@
+#include "runtime/option_table.h"
+#include "runtime/log.h"
+#include "runtime/options.h"
+#include "runtime/plugins.h"
+
+/* One option as the user wrote it. */
+typedef struct {
+    const char *text;
+    const char *value; /* what follows the row's name */
+    const void *data;  /* the row's */
+    VmRequests *requests;
+} Use;
+
+typedef struct {
+    const char *name;
+    const char *value; /* what the help calls its value; NULL when it takes none */
+    bool (*apply)(const Use *use, GError **error);
+    const void *data;
+    const char *help; /* NULL keeps it out of the help */
+} Option;
+
+static bool parse_size(const char *text, size_t *size, GError **error)
+{
+    static const char units[] = "kmgt";
+    size_t length = strlen(text);
+    const char *unit = length ? strchr(units, g_ascii_tolower(text[length - 1])) : NULL;
+    uint32_t shift = unit ? 10 * (uint32_t)(unit - units + 1) : 0;
+    g_autofree char *digits = g_strndup(text, unit ? length - 1 : length);
+    guint64 number = 0;
+
+    if (!g_ascii_string_to_unsigned(digits, 10, 0, INT64_MAX >> shift, &number, NULL))
+        return vm_option_fail(error, "expected a size such as 512k, 64m or 2g");
+    *size = number << shift;
+    return true;
+}
+
+static bool parse_count(const char *text, uint32_t least, uint32_t *count, GError **error)
+{
+    guint64 number = 0;
+
+    if (!g_ascii_string_to_unsigned(text, 10, least, INT32_MAX, &number, NULL))
+        return vm_option_fail(error, "expected a number from %u to %d", least, INT32_MAX);
+    *count = (uint32_t)number;
+    return true;
+}
+
+static bool set_size(const Use *use, GError **error)
+{
+    return parse_size(use->value, (size_t *)use->data, error);
+}
+
+static bool set_heap_limit(const Use *use, GError **error)
+{
+    return parse_size(use->value, &vm_options.heap_limit, error) &&
+           (vm_options.heap_limit || vm_option_fail(error, "the heap cannot be empty"));
+}
+
+/* The data is the unit of a size without a suffix, as a suffix. */
+static bool set_stack_size(const Use *use, GError **error)
+{
+    enum { LEAST = 136 << 10, MOST = 1 << 30 };
+    bool is_bare = use->value[strspn(use->value, "0123456789")] == '\0';
+    g_autofree char *text = g_strconcat(use->value, is_bare ? use->data : "", NULL);
+    size_t size = 0;
+
+    if (!parse_size(text, &size, error))
+        return false;
+    if (size && (size < LEAST || size > MOST))
+        return vm_option_fail(error, "a stack takes from 136k to 1g");
+    vm_options.stack_size = size ? size : VM_DEFAULT_STACK_SIZE;
+    return true;
+}
+
+static bool set_direct_memory(const Use *use, GError **error)
+{
+    size_t size = 0;
+
+    if (!parse_size(use->value, &size, error))
+        return false;
+    g_autofree char *bytes = g_strdup_printf("%zu", size);
+    vm_set_property("sun.nio.MaxDirectMemorySize", bytes);
+    return true;
+}
+
+static bool set_count(const Use *use, GError **error)
+{
+    return parse_count(use->value, 0, (uint32_t *)use->data, error);
+}
+
+static bool set_gc_stress(const Use *use, GError **error)
+{
+    const char *interval = strchr(use->text, '=') ? use->value : "1";
+
+    return parse_count(interval, 1, &vm_options.gc_stress_interval, error);
+}
+
+static bool set_flag(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    *(bool *)use->data = !g_str_has_prefix(use->text, "-XX:-");
+    return true;
+}
+
+/* For these two, the data is an offset in VmRequests. */
+#define REQUEST(member) GSIZE_TO_POINTER(offsetof(VmRequests, member))
+
+static bool request_flag(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    G_STRUCT_MEMBER(bool, use->requests, GPOINTER_TO_SIZE(use->data)) =
+        !g_str_has_prefix(use->text, "-XX:-");
+    return true;
+}
+
+static bool request_text(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    G_STRUCT_MEMBER(const char *, use->requests, GPOINTER_TO_SIZE(use->data)) = use->value;
+    return true;
+}
+
+static bool enable_log(const Use *use, GError **error)
+{
+    return vm_log_enable(use->data ? use->data : use->value, error);
+}
+
+static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    const char *end = strchrnul(use->value, '=');
+    g_autofree char *name = g_strndup(use->value, (size_t)(end - use->value));
+
+    vm_set_property(name, *end ? end + 1 : "");
+    return true;
+}
+
+static bool set_property(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    vm_set_property(use->data, use->value);
+    return true;
+}
+
+/* The library reads an option that may be repeated from NAME.0, NAME.1 and so on. */
+static bool add_property(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    for (uint32_t n = 0;; n++) {
+        g_autofree char *name = g_strdup_printf("%s.%u", (const char *)use->data, n);
+        if (!vm_property(name)) {
+            vm_set_property(name, use->value);
+            return true;
+        }
+    }
+}
+
+static bool patch_module(const Use *use, GError **error)
+{
+    const char *equals = strchr(use->value, '=');
+
+    if (!equals)
+        return vm_option_fail(error, "expected MODULE=PATH");
+    g_autofree char *module = g_strndup(use->value, (size_t)(equals - use->value));
+    vm_options_set_patch_path(module, equals + 1);
+    return add_property(use, error);
+}
+
+static bool append_boot_path(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    const char *earlier = vm_property(use->data);
+    g_autofree char *path =
+        earlier ? g_strjoin(":", earlier, use->value, NULL) : g_strdup(use->value);
+
+    vm_set_property(use->data, path);
+    g_strfreev(vm_options.boot_append);
+    vm_options.boot_append = g_strsplit(path, ":", -1);
+    return true;
+}
+
+static bool add_assertion(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    g_ptr_array_add(vm_assertion_options, g_strdup(use->text));
+    return true;
+}
+
+static bool refuse(const Use *use, GError **error)
+{
+    return vm_option_fail(error, "this VM has no %s", (const char *)use->data);
+}
+
+// clang-format off
+/* "-XX:?Name" stands for both -XX:+Name and -XX:-Name. */
+static const Option options[] = {
+    {"--gc=", "NAME|FILE", request_text, REQUEST(gc), "the collector"},
+    {"--engine=", "NAME|FILE", request_text, REQUEST(engine), "the execution engine"},
+    {"--list-plugins", NULL, request_flag, REQUEST(lists_plugins), "describe the installed plugins"},
+    {"--gc-stress", NULL, set_gc_stress, NULL, "collect at every allocation"},
+    {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
+    {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},
+    {"--jdk=", "FOLDER", request_text, REQUEST(jdk), "the JDK 17 to run on; else JAVA_HOME, else PATH"},
+    {"--help-vm", NULL, request_flag, REQUEST(shows_help), NULL},
+    {"-D", "NAME=VALUE", define_property, NULL, "set a system property"},
+    {"-Xms", "SIZE", set_size, &vm_options.heap_initial, "the initial size of the heap"},
+    {"-Xmx", "SIZE", set_heap_limit, NULL, "the largest size of the heap"},
+    {"-Xss", "SIZE", set_stack_size, "", "the size of a thread's stack"},
+    {"-XX:InitialHeapSize=", "SIZE", set_size, &vm_options.heap_initial, NULL},
+    {"-XX:MaxHeapSize=", "SIZE", set_heap_limit, NULL, NULL},
+    {"-XX:ThreadStackSize=", "KIB", set_stack_size, "k", NULL},
+
+    {"-ea", NULL, add_assertion, NULL, "enable assertions; also -ea:CLASS and -ea:PACKAGE..."},
+    {"-da", NULL, add_assertion, NULL, "disable them, with the same forms"},
+    {"-esa", NULL, add_assertion, NULL, "enable the JDK's own assertions; -dsa disables them"},
+    {"-dsa", NULL, add_assertion, NULL, NULL},
+    {"-ea:", "", add_assertion, NULL, NULL},
+    {"-da:", "", add_assertion, NULL, NULL},
+    {"-enableassertions", NULL, add_assertion, NULL, NULL},
+    {"-enableassertions:", "", add_assertion, NULL, NULL},
+    {"-disableassertions", NULL, add_assertion, NULL, NULL},
+    {"-disableassertions:", "", add_assertion, NULL, NULL},
+    {"-enablesystemassertions", NULL, add_assertion, NULL, NULL},
+    {"-disablesystemassertions", NULL, add_assertion, NULL, NULL},
+
+    {"--module-path=", "PATH", set_property, "jdk.module.path", "where to find modules; also -p"},
+    {"--upgrade-module-path=", "PATH", set_property, "jdk.module.upgrade.path", "modules that replace the JDK's"},
+    {"--add-modules=", "MODULE,...", add_property, "jdk.module.addmods", "more root modules"},
+    {"--limit-modules=", "MODULE,...", set_property, "jdk.module.limitmods", "the only observable modules"},
+    {"--add-reads=", "MODULE=OTHER", add_property, "jdk.module.addreads", "let a module read another"},
+    {"--add-exports=", "MODULE/PKG=TO", add_property, "jdk.module.addexports", "export a package"},
+    {"--add-opens=", "MODULE/PKG=TO", add_property, "jdk.module.addopens", "open a package"},
+    {"--patch-module=", "MODULE=PATH", patch_module, "jdk.module.patch", "override a module's classes"},
+    {"--enable-native-access=", "MODULE,...", add_property, "jdk.module.enable.native.access", NULL},
+    {"--enable-preview", NULL, set_flag, &vm_options.enable_preview, "allow preview features"},
+    {"-Xbootclasspath/a:", "PATH", append_boot_path, "jdk.boot.class.path.append", "append to the boot class path"},
+
+    {"-verbose", NULL, enable_log, "class", NULL},
+    {"-verbose:", "class|gc|jni", enable_log, NULL, "the same as --log"},
+    {"-Xrs", NULL, set_flag, &vm_options.leaves_signals, "leave SIGHUP, INT, QUIT and TERM alone"},
+    {"-XX:MaxDirectMemorySize=", "SIZE", set_direct_memory, NULL, "the limit for direct buffers"},
+    {"-XX:ActiveProcessorCount=", "N", set_count, &vm_options.processor_count, "the number of processors to report"},
+    {"-XX:MaxJavaStackTraceDepth=", "N", set_count, &vm_options.max_trace_depth, "the frames in a stack trace; 0 for all"},
+    {"-XX:?DisableExplicitGC", NULL, set_flag, &vm_options.disable_explicit_gc, "make System.gc() do nothing"},
+    {"-XX:?ShowCodeDetailsInExceptionMessages", NULL, set_flag, &vm_options.show_null_details, NULL},
+    {"-XX:?IgnoreUnrecognizedVMOptions", NULL, request_flag, REQUEST(ignores_unknown), "skip unknown options"},
+
+    {"-javaagent:", "", refuse, "Java agents", NULL},
+    {"-agentlib:", "", refuse, "JVM TI agents", NULL},
+    {"-agentpath:", "", refuse, "JVM TI agents", NULL},
+    {"-Xrun", "", refuse, "JVM TI agents", NULL},
+    {"-Xcheck:jni", NULL, refuse, "checked mode of JNI", NULL},
+    {"-Xlog", "", refuse, "unified logging; use --log=TOPIC,...", NULL},
+    {"-XX:StartFlightRecording", "", refuse, "flight recorder", NULL},
+    {"-XX:+HeapDumpOnOutOfMemoryError", NULL, refuse, "heap dumps", NULL},
+    {"-XX:+ExitOnOutOfMemoryError", NULL, refuse, "exit on a full heap", NULL},
+    {"-XX:MaxRAM", "", refuse, "heap sizing by share of memory; use -XmxSIZE", NULL},
+};
+
+/* These only tune the inside of HotSpot, so a program means the same without them. */
+static const char *const harmless[] = {
+    "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
+    "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xverify:none", "-Xverify:remote", "-Xmn*",
+    "--illegal-access=*", "-XX:SharedArchiveFile=*",
+    "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
+    "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",
+    "-XX:?UseSerialGC", "-XX:?UseParallelGC", "-XX:?UseG1GC", "-XX:?UseZGC",
+    "-XX:?UseShenandoahGC", "-XX:ParallelGCThreads=*", "-XX:ConcGCThreads=*",
+    "-XX:MaxGCPauseMillis=*", "-XX:NewSize=*", "-XX:MaxNewSize=*", "-XX:NewRatio=*",
+    "-XX:SurvivorRatio=*", "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
+    "-XX:MetaspaceSize=*", "-XX:MaxMetaspaceSize=*", "-XX:?UseStringDeduplication",
+    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch", "-XX:?UsePerfData",
+    "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
+    "-XX:?DisableAttachMechanism", "-XX:-HeapDumpOnOutOfMemoryError",
+};
+// clang-format on
+
+/* What follows `name` in `text`, or NULL. */
+static const char *after_name(const char *name, const char *text)
+{
+    for (; *name && *name != '*'; name++, text++)
+        if (*name == '?' ? *text != '+' && *text != '-' : *text != *name)
+            return NULL;
+    return text;
+}
+
+static bool is_harmless(const char *option)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++) {
+        const char *rest = after_name(harmless[i], option);
+        if (rest && (!*rest || g_str_has_suffix(harmless[i], "*")))
+            return true;
+    }
+    return false;
+}
+
+VmOptionResult vm_apply_option(const char *option, VmRequests *requests, GError **error)
+{
+    for (const Option *row = options; row < options + G_N_ELEMENTS(options); row++) {
+        Use use = {option, after_name(row->name, option), row->data, requests};
+        if (!use.value || (*use.value && !row->value))
+            continue;
+        if (row->apply(&use, error))
+            return VM_OPTION_APPLIED;
+        g_prefix_error(error, "%s: ", option);
+        return VM_OPTION_FAILED;
+    }
+    return is_harmless(option) ? VM_OPTION_APPLIED : VM_OPTION_UNKNOWN;
+}
+
+typedef void (*Show)(GString *out, const char *usage, const char *help);
+
+static void show_plugin_options(const VmPluginInfo *plugin, Show show, GString *out)
+{
+    for (const GOptionEntry *entry = plugin->options; entry && entry->long_name; entry++) {
+        const char *value = entry->arg_description;
+        g_autofree char *usage =
+            g_strconcat("--", entry->long_name, value ? "=" : NULL, value, NULL);
+        g_autofree char *help = g_strjoin(": ", plugin->name, entry->description, NULL);
+        show(out, usage, help);
+    }
+}
+
+static void show_options(Show show, GString *out)
+{
+    for (const Option *row = options; row < options + G_N_ELEMENTS(options); row++) {
+        g_autofree char *usage = g_strdelimit(g_strconcat(row->name, row->value, NULL), "?", '+');
+        if (row->help)
+            show(out, usage, row->help);
+    }
+    show_plugin_options(&vm_gc->info, show, out);
+    show_plugin_options(&vm_engine->info, show, out);
+}
+
+static void show_line(GString *out, const char *usage, const char *help)
+{
+    g_string_append_printf(out, "  %-32s %s\n", usage, help);
+}
+
+static void show_name(GString *out, const char *usage, const char *help G_GNUC_UNUSED)
+{
+    g_string_append_printf(out, "%s%s", out->len ? ", " : "", usage);
+}
+
+void vm_describe_options(GString *out)
+{
+    show_options(show_line, out);
+}
+
+void vm_name_options(GString *out)
+{
+    show_options(show_name, out);
+}

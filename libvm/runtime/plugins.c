@@ -1,0 +1,140 @@
+#include "runtime/plugins.h"
+#include "runtime/options.h"
+#include <dlfcn.h>
+
+const VmGcPlugin *vm_gc;
+const VmEnginePlugin *vm_engine;
+
+typedef struct {
+    const char *name; /* of its option and of its folder */
+    const char *noun;
+    const char *symbol;
+    const char *preferred;
+} Kind;
+
+static const Kind collectors = {"gc", "collector", "vm_gc_plugin", "semispace"};
+static const Kind engines = {"engine", "engine", "vm_engine_plugin", "threaded"};
+
+static const char *libjvm_path(void)
+{
+    Dl_info info;
+
+    dladdr(&collectors, &info);
+    return info.dli_fname;
+}
+
+static char *folder_of(const Kind *kind)
+{
+    g_autofree char *real = realpath(libjvm_path(), NULL);
+    g_autofree char *home = g_path_get_dirname(real ? real : libjvm_path());
+
+    return g_build_filename(home, "plugins", kind->name, NULL);
+}
+
+static char *installed_path(const Kind *kind, const char *name)
+{
+    g_autofree char *folder = folder_of(kind);
+
+    return g_strdup_printf("%s/%s.so", folder, name);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Sorted. */
+static GStrv installed_names(const Kind *kind)
+{
+    g_autofree char *folder = folder_of(kind);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    GPtrArray *names = g_ptr_array_new();
+
+    for (const char *file; dir && (file = g_dir_read_name(dir));)
+        if (g_str_has_suffix(file, ".so"))
+            g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".so")));
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, false);
+}
+
+/* A plugin is never unloaded. */
+static const VmPluginInfo *open_file(const Kind *kind, const char *path, GError **error)
+{
+    GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
+    const VmPluginInfo *info = NULL;
+
+    if (!module)
+        vm_option_fail(error, "%s", g_module_error());
+    else if (!g_module_symbol(module, kind->symbol, (void **)&info))
+        vm_option_fail(error, "%s is no %s, as it does not export %s", path, kind->noun,
+                       kind->symbol);
+    else if (info->abi_version != VM_ABI_VERSION)
+        vm_option_fail(error, "%s was built for ABI version %u, but this VM has version %d", path,
+                       info->abi_version, VM_ABI_VERSION);
+    else
+        return info;
+    return NULL;
+}
+
+static const VmPluginInfo *open_choice(const Kind *kind, const char *choice, GError **error)
+{
+    bool is_file = strchr(choice, '/') || g_str_has_suffix(choice, ".so");
+    g_autofree char *path =
+        is_file ? g_canonicalize_filename(choice, NULL) : installed_path(kind, choice);
+
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return open_file(kind, path, error);
+    vm_option_fail(error, "no such %s", is_file ? "file" : kind->noun);
+    return NULL;
+}
+
+static const VmPluginInfo *choose(const Kind *kind, const char *choice, GError **error)
+{
+    const char *chosen = choice ? choice : kind->preferred;
+    g_autoptr(GError) cause = NULL;
+    const VmPluginInfo *info = open_choice(kind, chosen, &cause);
+
+    if (info)
+        return info;
+    g_auto(GStrv) names = installed_names(kind);
+    g_autofree char *list = g_strjoinv(", ", names);
+    vm_option_fail(error, "--%s=%s: %s; the choices are %s%sthe path of a plugin", kind->name,
+                   chosen, cause->message, list, names[0] ? " or " : "");
+    return NULL;
+}
+
+/* Plugins call the runtime, even where the host has opened it with RTLD_LOCAL. */
+static void share_runtime(void)
+{
+    dlopen(libjvm_path(), RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
+bool vm_choose_plugins(const char *gc, const char *engine, GError **error)
+{
+    share_runtime();
+    vm_gc = (const VmGcPlugin *)choose(&collectors, gc, error);
+    vm_engine = vm_gc ? (const VmEnginePlugin *)choose(&engines, engine, error) : NULL;
+    return vm_engine != NULL;
+}
+
+static void list_kind(const Kind *kind, GString *out)
+{
+    g_auto(GStrv) names = installed_names(kind);
+
+    for (char **name = names; *name; name++) {
+        g_autoptr(GError) error = NULL;
+        const VmPluginInfo *info = open_choice(kind, *name, &error);
+        g_autofree char *option = g_strdup_printf("--%s=%s", kind->name, *name);
+        g_string_append_printf(out, "%-20s %s%s%s\n", option,
+                               info ? "" : "unusable: ", info ? info->summary : error->message,
+                               g_str_equal(*name, kind->preferred) ? " (default)" : "");
+    }
+}
+
+void vm_list_plugins(GString *out)
+{
+    share_runtime();
+    list_kind(&collectors, out);
+    list_kind(&engines, out);
+}
