@@ -135,7 +135,7 @@ public class Forge extends ClassLoader implements Opcodes {
         return Integer.valueOf(text);
     }
 
-    private static int opcode(String name) {
+    static int opcode(String name) {
         try {
             return Opcodes.class.getField(name.toUpperCase(Locale.ROOT)).getInt(null);
         } catch (ReflectiveOperationException e) {
