@@ -12,8 +12,6 @@ PUBLIC = ["libclassfile/include", "libvm/include"]
 PLUGINS = sorted((BUILD / "lib" / "jvmkit" / "plugins").glob("*/*.so"))
 DEFAULT_PLUGINS = {"semispace", "threaded"}
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
-# Each is set once: an error domain's number, and the functions of libzip, which is loaded late.
-SET_ONCE = re.compile(r".*:(.*_quark\.)?q(\.\d+)?|libzip\.o:.*")
 
 
 def sources(*folders: str, pattern: str = "*.[ch]") -> list[Path]:
@@ -46,8 +44,7 @@ def test_library_links_without_the_vm(library, tmp_path):
 
 @pytest.mark.parametrize("library", NEEDS)
 def test_library_has_no_global_state(library):
-    variables = writable_variables(PROJECT_LIBRARIES[library])
-    assert not {name for name in variables if not SET_ONCE.fullmatch(name)}
+    assert not writable_variables(PROJECT_LIBRARIES[library])
 
 
 def test_global_state_would_be_noticed():

@@ -68,8 +68,8 @@ public class Contention {
 
     public static void main(String[] args) throws Exception {
         Account[] few = accounts(3), many = accounts(300);
-        inThreads(id -> { for (int i = 0; i < 20_000; i++) hammer(few[(i + id) % few.length], i); });
-        for (Account account : few) show("hammered", account.balance, account.hash == account.hashCode());
+        inThreads(id -> { for (int i = 0; i < 20_000; i++) hammer(few[(i + id) % 3], i); });
+        for (Account a : few) show("hammered", a.balance, a.hash == a.hashCode());
 
         inThreads(id -> { for (int i = 0; i < 200; i++) holdAll(many, id); });
         show("many held at once", many[0].balance, many[THREADS].balance, many[299].balance);

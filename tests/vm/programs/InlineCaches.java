@@ -23,10 +23,17 @@ public class InlineCaches {
     }
 
     static class Inherits extends Base { long padding = -1; }
-    static class OtherField extends Base { int own = 3; @Override public int sides() { return own; } }
-    static class Constant extends Base implements Round { @Override public int sides() { return 0; } }
     static class Deaf extends Base { @Override void resize(int to) {} }
     static class Computes extends Base { @Override Object tag() { return super.tag() + "!"; } }
+
+    static class OtherField extends Base {
+        int own = 3;
+        @Override public int sides() { return own; }
+    }
+
+    static class Constant extends Base implements Round {
+        @Override public int sides() { return 0; }
+    }
 
     static class Locks extends Base {
         @Override public synchronized int sides() { return Thread.holdsLock(this) ? 9 : -9; }

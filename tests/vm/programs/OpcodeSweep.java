@@ -106,7 +106,8 @@ public class OpcodeSweep {
 
     static void sweepBinary(Subject subject) throws Exception {
         List<? extends Number> lefts = subject.edges(0), rights = subject.edges(1);
-        sweep(subject, "local local", pairs(lefts, rights), code -> apply(code, subject, null, null));
+        sweep(subject, "local local", pairs(lefts, rights),
+                code -> apply(code, subject, null, null));
         sweep(subject, "local constant", pairs(lefts, rights.subList(0, 1)),
                 code -> rights.forEach(b -> apply(code, subject, null, b)));
         sweep(subject, "constant local", pairs(lefts.subList(0, 1), rights),

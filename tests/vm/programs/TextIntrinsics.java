@@ -8,10 +8,10 @@ public class TextIntrinsics {
     static final String LONG = "abcdefghijklmnopqrstuvwxyzABCDEFG";
     /** U+6162 and U+6261 hold the bytes of "ab"; U+0161 has the low byte of "a". */
     static final List<String> TEXTS = Arrays.asList(null, "", "a", "b", "ab", "aab", "abab", "\0",
-            "\u00ff", "a\u00e9", "\u0100", "\u0161", "\u6162", "\u6261\u6261", "a\u0100", "\u0100ab",
-            "\ud83d\ude00", "a\ud83d", "abcdefg", "abcdefgh", "abcdefgi", "abcdefghi", LONG,
-            LONG.toUpperCase(Locale.ROOT), LONG + "\u0080", LONG + "\u20ac", "\u20ac" + LONG,
-            new String(LONG), " \tab ");
+            "\u00ff", "a\u00e9", "\u0100", "\u0161", "\u6162", "\u6261\u6261", "a\u0100",
+            "\u0100ab", "\ud83d\ude00", "a\ud83d", "abcdefg", "abcdefgh", "abcdefgi", "abcdefghi",
+            LONG, LONG.toUpperCase(Locale.ROOT), LONG + "\u0080", LONG + "\u20ac",
+            "\u20ac" + LONG, new String(LONG), " \tab ");
 
     public static void main(String[] args) throws Exception {
         List<String> texts = TEXTS.subList(1, TEXTS.size());

@@ -32,7 +32,7 @@ public class UnsafeAccess {
         Kind kind = KINDS.get(type);
         int step = method.getName().contains("Unaligned") ? 1 : kind.width;
         for (int position = 0; position <= 8; position += step) {
-            Object array = type == Object.class ? new Object[4] : new long[] {0, 0x0100010100000100L};
+            Object array = type == Object.class ? new Object[4] : new long[] {0, 0x01000101L};
             int base = (int) api.getMethod("arrayBaseOffset", Class.class)
                     .invoke(unsafe, array.getClass());
             for (int choice : new int[] {2, 2, 3, 1, 0, 1}) {

@@ -97,7 +97,7 @@ class Emitter {
         effect(0, type);
     }
 
-    /** ASM gives a handler the types at labels only, and hears of our handlers too late to add any. */
+    /** ASM works out a handler's frame from the types at labels, so each store needs one. */
     void emitStore(int opcode, int slot) {
         code.visitVarInsn(opcode, slot);
         label();

@@ -31,7 +31,8 @@ public final class Generator {
         List<Steps.Callee> callees = new ArrayList<>();
         for (int i = 0; i < CALLEES; i++) callees.add(callee("callee" + i));
         for (int i = 0; i < ENTRIES; i++) {
-            method(ACC_PUBLIC | ACC_STATIC, "entry" + i, "()" + dice.pick(Emitter.NUMBERS), callees);
+            String descriptor = "()" + dice.pick(Emitter.NUMBERS);
+            method(ACC_PUBLIC | ACC_STATIC, "entry" + i, descriptor, callees);
         }
         return assembly;
     }
