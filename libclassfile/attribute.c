@@ -5,7 +5,7 @@
 enum {
     DECLARATION = CF_IN_CLASS | CF_IN_FIELD | CF_IN_METHOD,
     TYPED = DECLARATION | CF_IN_COMPONENT,
-    MAX_ANNOTATION_DEPTH = 256,
+    NEVER = UINT16_MAX,
 };
 
 /* The versions are those from which HotSpot reads an attribute, at times earlier than JVMS 4.7. */
@@ -43,17 +43,26 @@ const CfAttributeInfo cf_attribute_info[] = {
     ROW(NEST_MEMBERS, "NestMembers", CF_IN_CLASS, 55, false),
     ROW(RECORD, "Record", CF_IN_CLASS, 60, false),
     ROW(PERMITTED_SUBCLASSES, "PermittedSubclasses", CF_IN_CLASS, 61, false),
+    ROW(MODULE_TARGET, "ModuleTarget", CF_IN_MODULE, NEVER, true),
+    ROW(MODULE_HASHES, "ModuleHashes", CF_IN_MODULE, NEVER, true),
+    ROW(MODULE_RESOLUTION, "ModuleResolution", CF_IN_MODULE, NEVER, true),
+    ROW(CHARACTER_RANGE_TABLE, "CharacterRangeTable", CF_IN_CODE, NEVER, true),
+    ROW(COMPILATION_ID, "CompilationID", CF_IN_CLASS, NEVER, true),
+    ROW(SOURCE_ID, "SourceID", CF_IN_CLASS, NEVER, true),
+    ROW(STACK_MAP, "StackMap", CF_IN_CODE, NEVER, true),
 };
 // clang-format on
 
-CfAttributeKind cf_attribute_kind_named(CfText name)
+CfAttributeKind cf_attribute_kind(const CfClass *cls, uint16_t name_index, uint32_t places)
 {
+    CfText name = cf_utf8_or_unknown(cls, name_index);
+
     for (uint32_t kind = 1; kind < G_N_ELEMENTS(cf_attribute_info); kind++) {
         CfText known = cf_attribute_info[kind].name;
 
         if (known.length == name.length && known.bytes[0] == name.bytes[0] &&
             cf_text_equal(known, name))
-            return (CfAttributeKind)kind;
+            return cf_attribute_info[kind].places & places ? kind : CF_ATTR_UNKNOWN;
     }
     return CF_ATTR_UNKNOWN;
 }
@@ -69,7 +78,7 @@ const CfAttribute *cf_attribute_find(CfAttributes attributes, CfAttributeKind ki
 /* Skips a counted list of element values (JVMS 4.7.16.1), each after a name if `named`. */
 static void skip_values(CfReader *reader, bool named, uint32_t depth)
 {
-    if (depth > MAX_ANNOTATION_DEPTH)
+    if (depth > CF_MAX_NESTING)
         cf_reader_fail(reader);
     for (uint32_t left = cf_read_u2(reader); left && !reader->failed; left--) {
         if (named)

@@ -22,7 +22,7 @@ static inline uint32_t skip_unqualified(CfText text, uint32_t at, uint8_t stops)
     return at > start ? at : 0;
 }
 
-static bool is_identifier_char(gunichar c, bool first)
+bool cf_is_identifier_char(gunichar c, bool first)
 {
     if (g_unichar_isalpha(c) || c == '_' || c == '$')
         return true;
@@ -37,7 +37,7 @@ static bool is_identifier_char(gunichar c, bool first)
     case G_UNICODE_FORMAT:
         return !first;
     case G_UNICODE_CONTROL:
-        return !first && (c == 0 || c >= 0x80);
+        return !first && !(c >= '\t' && c <= '\r') && !(c >= 0x1c && c <= 0x1f);
     default:
         return false;
     }
@@ -53,7 +53,9 @@ static uint32_t skip_identifier(CfText text, uint32_t start, bool allow_slash)
 
         if (c == '/' && previous == '/')
             return 0;
-        if (!(c == '/' && allow_slash) && !is_identifier_char(c, at == start))
+        /* HotSpot departs from the language here: it refuses the ASCII controls. */
+        if (c == '/' ? !allow_slash
+                     : !cf_is_identifier_char(c, at == start) || g_ascii_iscntrl(text.bytes[at]))
             break;
         previous = c;
         at = next;

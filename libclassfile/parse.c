@@ -111,7 +111,7 @@ const CfClass *cf_class_parse(CfArena *arena, const uint8_t *bytes, size_t size,
 
     options = options ? options : &defaults;
     if (check_version(bytes, size, options, &fault)) {
-        const CfClass *cls = cf_class_read(arena, bytes, size, &fault);
+        const CfClass *cls = cf_class_read_as_jvm(arena, bytes, size, &fault);
 
         if (!fault && check_class((CfClass *)cls, options, &fault))
             return cls;

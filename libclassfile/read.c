@@ -12,6 +12,7 @@ enum { HANDLER_SIZE = 8 };
 typedef struct {
     CfArena *arena;
     CfClass *cls;
+    bool as_jvm;
     GError *error;
 } Parser;
 
@@ -41,6 +42,13 @@ static const struct {
 const char *cf_tag_name(uint32_t tag)
 {
     return tag < G_N_ELEMENTS(tag_info) ? tag_info[tag].name : NULL;
+}
+
+uint32_t cf_entry_size(const CfClass *cls, uint16_t index)
+{
+    CfTag tag = cf_tag(cls, index);
+
+    return 1 + tag_info[tag].size + (tag == CF_TAG_UTF8 ? cf_utf8(cls, index).length : 0);
 }
 
 static bool fail(Parser *parser, const uint8_t *at, const char *problem)
@@ -98,8 +106,7 @@ static bool read_pool(Parser *parser, CfReader *reader)
     while (index < count) {
         uint8_t tag = cf_read_u1(&in);
         const uint8_t *entry = in.at;
-        /* A long or double fills two entries (JVMS 4.4.5); the second keeps tag 0. */
-        uint32_t width = tag == CF_TAG_LONG || tag == CF_TAG_DOUBLE ? 2 : 1;
+        uint32_t width = cf_tag_slots(tag);
 
         if (!cf_tag_name(tag) || index + width > count)
             break;
@@ -119,13 +126,13 @@ static bool read_pool(Parser *parser, CfReader *reader)
     return within(parser, "constant pool entry #%u", index);
 }
 
-static CfAttributeKind classify(const CfClass *cls, uint16_t name_index, uint32_t place)
+static CfAttributeKind classify(const Parser *parser, uint16_t name_index, uint32_t place)
 {
-    if (cf_tag(cls, name_index) != CF_TAG_UTF8)
-        return CF_ATTR_UNKNOWN;
-    CfAttributeKind kind = cf_attribute_kind_named(cf_utf8(cls, name_index));
-    const CfAttributeInfo *info = &cf_attribute_info[kind];
-    return info->places & place && cls->major_version >= info->since ? kind : CF_ATTR_UNKNOWN;
+    CfAttributeKind kind = cf_attribute_kind(parser->cls, name_index, place);
+
+    return parser->as_jvm && parser->cls->major_version < cf_attribute_info[kind].since
+               ? CF_ATTR_UNKNOWN
+               : kind;
 }
 
 static bool read_attributes(Parser *parser, CfReader *reader, uint32_t place, CfAttributes *table)
@@ -138,7 +145,7 @@ static bool read_attributes(Parser *parser, CfReader *reader, uint32_t place, Cf
         uint16_t name_index = cf_read_u2(reader);
         uint32_t length = cf_read_u4(reader);
         const uint8_t *data = cf_read_bytes(reader, length);
-        CfAttributeKind kind = classify(parser->cls, name_index, place);
+        CfAttributeKind kind = classify(parser, name_index, place);
 
         if (!intact(parser, reader))
             return kind ? within(parser, "the %s attribute", cf_attribute_info[kind].name.bytes)
@@ -202,8 +209,9 @@ static bool read_members(Parser *parser, CfReader *reader, CfPlace place, const 
         if (!intact(parser, reader))
             return within(parser, "%s %u", noun, i);
         ++*done;
-        bool is_static_field = place == CF_IN_FIELD && member->access & CF_ACC_STATIC;
-        uint32_t places = place | (is_static_field ? CF_IN_STATIC_FIELD : 0);
+        bool has_constant =
+            place == CF_IN_FIELD && (member->access & CF_ACC_STATIC || !parser->as_jvm);
+        uint32_t places = place | (has_constant ? CF_IN_STATIC_FIELD : 0);
         if (!read_attributes(parser, reader, places, &member->attributes) ||
             !read_code(parser, member))
             return within(parser, "%s %u", noun, i);
@@ -290,13 +298,25 @@ static bool read_class(Parser *parser)
            read_record(parser) && (finished(parser, &reader) || within(parser, "the file's end"));
 }
 
-const CfClass *cf_class_read(CfArena *arena, const uint8_t *bytes, size_t size, GError **error)
+static const CfClass *read_bytes(CfArena *arena, const uint8_t *bytes, size_t size, bool as_jvm,
+                                 GError **error)
 {
-    Parser parser = {arena, cf_arena_array(arena, CfClass, 1), NULL};
+    Parser parser = {arena, cf_arena_array(arena, CfClass, 1), as_jvm, NULL};
 
     parser.cls->bytes = size ? bytes : (const uint8_t *)"";
     parser.cls->size = (uint32_t)MIN(size, UINT32_MAX);
     if (!read_class(&parser))
         g_propagate_error(error, parser.error);
     return parser.cls;
+}
+
+const CfClass *cf_class_read(CfArena *arena, const uint8_t *bytes, size_t size, GError **error)
+{
+    return read_bytes(arena, bytes, size, false, error);
+}
+
+const CfClass *cf_class_read_as_jvm(CfArena *arena, const uint8_t *bytes, size_t size,
+                                    GError **error)
+{
+    return read_bytes(arena, bytes, size, true, error);
 }

@@ -1,6 +1,7 @@
 /* Inlining of jsr and ret. The method's body and each call of a subroutine become one Copy: a run
  * of nodes, in the original order, for the instructions that it reaches and no caller holds. The
  * nodes refer to each other by number until the last step lays them out as bytes. */
+#include <jvmkit/builder.h>
 #include <jvmkit/bytecode.h>
 
 enum { MAX_LENGTH = 1 << 20, MAX_DEPTH = 256, MAX_HANDLER_TESTS = 1 << 26 };
@@ -193,9 +194,7 @@ static bool add_copy(Inliner *inliner, const Copy *copy, uint32_t *entry_node)
 
 static void emit(Inliner *inliner, uint32_t value, uint32_t size)
 {
-    uint32_t big_endian = GUINT32_TO_BE(value);
-
-    g_byte_array_append(inliner->out, (const uint8_t *)&big_endian + 4 - size, size);
+    cf_put(inliner->out, value, size);
 }
 
 static void emit_branch(Inliner *inliner, CfOpcode opcode, uint32_t target)

@@ -6,7 +6,7 @@
     X(zip_source_file_create) X(zip_source_buffer_create) X(zip_source_free) \
     X(zip_open_from_source) X(zip_discard) X(zip_get_num_entries) X(zip_get_name) X(zip_stat) \
     X(zip_fopen_index) X(zip_fread) X(zip_fclose) X(zip_strerror) X(zip_file_strerror) \
-    X(zip_error_strerror) X(zip_error_fini)
+    X(zip_error_strerror) X(zip_error_fini) X(zip_file_extra_field_get_by_id)
 // clang-format on
 #define AS_POINTER(name) __typeof__(name) *(name);
 #define AS_NAME(name) #name,
@@ -156,15 +156,27 @@ GBytes *cf_archive_read(CfArchive *archive, const char *name, GError **error)
     return bytes;
 }
 
+/* An entry's own time is local and coarse; an "extended timestamp" field, if any, is neither. */
+static int64_t entry_time(CfArchive *archive, const zip_stat_t *entry)
+{
+    enum { EXTENDED_TIMESTAMP = 0x5455, HAS_MODIFIED = 1 };
+    zip_uint16_t length = 0;
+    const uint8_t *field = archive->lib.zip_file_extra_field_get_by_id(
+        archive->zip, entry->index, EXTENDED_TIMESTAMP, 0, &length, ZIP_FL_CENTRAL);
+
+    return field && length >= 5 && field[0] & HAS_MODIFIED ? (int32_t)little_endian(field + 1, 4)
+                                                           : entry->mtime;
+}
+
 bool cf_archive_stat(CfArchive *archive, const char *name, int64_t *modified)
 {
     zip_stat_t entry;
 
     g_mutex_lock(&archive->lock);
     bool found = find_entry(archive, name, &entry);
-    g_mutex_unlock(&archive->lock);
     if (found)
-        *modified = entry.mtime;
+        *modified = entry_time(archive, &entry);
+    g_mutex_unlock(&archive->lock);
     return found;
 }
 
@@ -179,4 +191,9 @@ void cf_archive_list(CfArchive *archive, GPtrArray *names)
             g_ptr_array_add(names, g_strdup(name + strlen(archive->root)));
     }
     g_mutex_unlock(&archive->lock);
+}
+
+const char *cf_archive_root(const CfArchive *archive)
+{
+    return archive->root;
 }

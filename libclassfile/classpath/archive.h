@@ -12,3 +12,4 @@ void cf_archive_free(CfArchive *archive);
 GBytes *cf_archive_read(CfArchive *archive, const char *name, GError **error);
 bool cf_archive_stat(CfArchive *archive, const char *name, int64_t *modified);
 void cf_archive_list(CfArchive *archive, GPtrArray *names);
+const char *cf_archive_root(const CfArchive *archive);

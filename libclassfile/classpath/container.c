@@ -119,3 +119,8 @@ GPtrArray *cf_container_list(CfContainer *container, GError **error)
         return NULL;
     return g_steal_pointer(&names);
 }
+
+const char *cf_container_root(const CfContainer *container)
+{
+    return container->archive ? cf_archive_root(container->archive) : "";
+}

@@ -5,6 +5,9 @@
 
 #define CF_MAGIC 0xcafebabeU
 
+/* How deeply annotation values, and types in a generic signature, may nest. */
+enum { CF_MAX_NESTING = 256 };
+
 #define CF_ERROR (cf_error_quark())
 GQuark cf_error_quark(void);
 
@@ -105,6 +108,14 @@ typedef enum {
     CF_ATTR_NEST_MEMBERS,
     CF_ATTR_RECORD,
     CF_ATTR_PERMITTED_SUBCLASSES,
+    /* The JDK's tools write these, and a JVM ignores them: only cf_class_read gives them. */
+    CF_ATTR_MODULE_TARGET,
+    CF_ATTR_MODULE_HASHES,
+    CF_ATTR_MODULE_RESOLUTION,
+    CF_ATTR_CHARACTER_RANGE_TABLE,
+    CF_ATTR_COMPILATION_ID,
+    CF_ATTR_SOURCE_ID,
+    CF_ATTR_STACK_MAP,
 } CfAttributeKind;
 
 typedef struct {
@@ -181,15 +192,16 @@ const CfClass *cf_class_parse(CfArena *arena, const uint8_t *bytes, size_t size,
                               const CfParseOptions *options, GError **error);
 
 /* Reads the structure alone, for tools that show or rewrite classes that a JVM would refuse: no
- * index, name, flag or version is checked. Never NULL: damaged input sets a CF_ERROR_FORMAT that
- * gives the byte offset and the structure, and the counts cover what came before the fault. */
+ * index, name, flag or version is checked, and an attribute has its kind in every version.
+ * Never NULL: damaged input sets a CF_ERROR_FORMAT that gives the byte offset and the structure,
+ * and the counts cover what came before the fault. */
 const CfClass *cf_class_read(CfArena *arena, const uint8_t *bytes, size_t size, GError **error);
 
 /* A tag's name in JVMS 4.4 ("Methodref"); NULL for a byte that is no tag. */
 const char *cf_tag_name(uint32_t tag);
 
-/* The kind that an attribute's name stands for, whatever its place and the class's version. */
-CfAttributeKind cf_attribute_kind_named(CfText name);
+/* The bytes that a pool entry takes in the file, with its tag. */
+uint32_t cf_entry_size(const CfClass *cls, uint16_t index);
 
 /* The first attribute of `kind`, or NULL. */
 const CfAttribute *cf_attribute_find(CfAttributes attributes, CfAttributeKind kind);
@@ -211,6 +223,12 @@ static inline uint16_t cf_u2(const uint8_t *at)
 static inline uint32_t cf_u4(const uint8_t *at)
 {
     return (uint32_t)cf_u2(at) << 16 | cf_u2(at + 2);
+}
+
+/* A long or double fills two entries (JVMS 4.4.5). */
+static inline uint32_t cf_tag_slots(CfTag tag)
+{
+    return tag == CF_TAG_LONG || tag == CF_TAG_DOUBLE ? 2 : 1;
 }
 
 /* Whether ldc or a bootstrap method may take an entry with `tag` (JVMS 4.4). */
@@ -278,6 +296,12 @@ static inline CfText cf_ref_name(const CfClass *cls, uint16_t index)
 static inline CfText cf_ref_descriptor(const CfClass *cls, uint16_t index)
 {
     return cf_utf8(cls, cf_second(cls, cf_second(cls, index)));
+}
+
+/* The text of a Utf8; "?" for any other index. For classes that have not been checked. */
+static inline CfText cf_utf8_or_unknown(const CfClass *cls, uint16_t index)
+{
+    return cf_tag(cls, index) == CF_TAG_UTF8 ? cf_utf8(cls, index) : cf_text("?");
 }
 
 static inline CfRefKind cf_handle_kind(const CfClass *cls, uint16_t index)

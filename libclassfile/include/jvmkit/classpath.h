@@ -46,3 +46,6 @@ bool cf_container_stat(CfContainer *container, const char *name, int64_t *modifi
 
 /* Reads a whole file, pipe or device, up to CF_MAX_RESOURCE_SIZE. `name` is for messages. */
 GBytes *cf_read_descriptor(int descriptor, const char *name, GError **error);
+
+/* The folder that an archive's names are relative to: "classes/" in a jmod, else "". */
+const char *cf_container_root(const CfContainer *container);

@@ -8,6 +8,9 @@ bool cf_is_class_name(CfText name);
 bool cf_is_field_descriptor(CfText descriptor);
 bool cf_is_method_descriptor(CfText descriptor);
 
+/* Whether Java source allows code point `c` at the start of an identifier, or later in one. */
+bool cf_is_identifier_char(gunichar c, bool first);
+
 /* The rest of this header needs valid descriptors. A type is named by its first character. */
 
 static inline bool cf_type_is_reference(char type)

@@ -1,0 +1,2 @@
+TOOL := cfdump
+include tools/common/tool.mk

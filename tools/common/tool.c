@@ -1,0 +1,103 @@
+#include "tool.h"
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+Tool tool_new(const char *name)
+{
+    return (Tool){name, STDOUT_FILENO, .is_terminal = isatty(STDOUT_FILENO)};
+}
+
+static const char *spelling_of(const char *word, const OptionAlias *aliases)
+{
+    for (; aliases->word; aliases++)
+        if (aliases->meaning ? g_str_equal(word, aliases->word)
+                             : g_str_has_prefix(word, aliases->word))
+            return aliases->meaning;
+    return word;
+}
+
+static GStrv respell(char **argv, const OptionAlias *aliases)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+    for (bool in_options = true; *argv; argv++) {
+        in_options = in_options && !g_str_equal(*argv, "--");
+        const char *word = in_options ? spelling_of(*argv, aliases) : *argv;
+        if (word)
+            g_strv_builder_add(words, word);
+    }
+    return g_strv_builder_end(words);
+}
+
+GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias *aliases,
+                         char **argv)
+{
+    g_auto(GStrv) words = respell(argv, aliases);
+    g_auto(GStrv) arguments = NULL;
+    g_autoptr(GError) error = NULL;
+    gboolean version = false;
+    const GOptionEntry entries[] = {
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+
+    g_set_prgname(tool->name);
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, &words, &error)) {
+        tool_report(tool, STATUS_ERROR, "%s; try --help", error->message);
+        return NULL;
+    }
+    if (version) {
+        g_autoptr(GString) line = g_string_new(tool->name);
+
+        tool_write(tool, g_string_append(line, " (jvmkit) " JVMKIT_VERSION "\n"));
+        return NULL;
+    }
+    return arguments ? g_steal_pointer(&arguments) : g_new0(char *, 1);
+}
+
+bool tool_choose_colour(Tool *tool, const char *when)
+{
+    if (!when || g_str_equal(when, "auto")) {
+        const char *refusal = g_getenv("NO_COLOR");
+
+        tool->colour =
+            tool->is_terminal && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+        return true;
+    }
+    tool->colour = g_str_equal(when, "always");
+    return tool->colour || g_str_equal(when, "never") ||
+           tool_report(tool, STATUS_ERROR, "--color takes auto, always or never, not \"%s\"", when);
+}
+
+void tool_write(Tool *tool, const GString *text)
+{
+    for (size_t done = 0; done < text->len && !tool->output_lost;) {
+        ssize_t count = write(tool->output, text->str + done, text->len - done);
+
+        if (count >= 0) {
+            done += (size_t)count;
+        } else if (errno != EINTR) {
+            /* A reader that has seen enough is no error. */
+            if (errno != EPIPE)
+                tool_report(tool, STATUS_ERROR, "cannot write: %s", g_strerror(errno));
+            tool->output_lost = true;
+        }
+    }
+}
+
+bool tool_report(Tool *tool, Status status, const char *format, ...)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    text_add_escaped(line, cf_text(message), ESCAPE_TERMINAL);
+    fprintf(stderr, "%s: %s\n", tool->name, line->str);
+    tool->status = MAX(tool->status, status);
+    return false;
+}

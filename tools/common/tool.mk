@@ -1,0 +1,16 @@
+# A tool's part.mk sets TOOL and includes this file, which builds tools/$(TOOL)/*.c into a program.
+# The tool includes the shared code's headers as "common/NAME.h".
+ifndef LIBTOOLS
+LIBTOOLS := $(BUILD)/obj/tools/libcommon.a
+$(LIBTOOLS): $(call objects,$(wildcard tools/common/*.c))
+$(call objects,tools/common/tool.c): PART_FLAGS := -DJVMKIT_VERSION='"$(VERSION)"'
+endif
+
+TOOL_OBJECTS := $(call objects,$(wildcard tools/$(TOOL)/*.c))
+PRODUCTS += $(BUILD)/bin/$(TOOL)
+
+$(TOOL_OBJECTS): PART_FLAGS := -Itools
+$(BUILD)/bin/$(TOOL): $(TOOL_OBJECTS) $(LIBTOOLS) $(LIBCLASSFILE)
+	@mkdir -p $(@D)
+	@echo "  LD    $@"
+	@$(LINK) -o $@ $^ $(LIBCLASSFILE_LIBS) -lm
