@@ -1,6 +1,7 @@
 #include "runtime/plugins.h"
 #include "runtime/options.h"
 #include <dlfcn.h>
+#include <gmodule.h>
 
 const VmGcPlugin *vm_gc;
 const VmEnginePlugin *vm_engine;
