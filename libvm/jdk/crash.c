@@ -5,6 +5,7 @@
 #include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { SIGNAL_STACK_SIZE = 64 << 10, MOST_C_FRAMES = 32, REPORT_SECONDS = 10 };
@@ -90,20 +91,51 @@ void vm_crash_handler_install(void)
         sigaction(fatal_signals[i], &action, &host_actions[fatal_signals[i]]);
 }
 
-static void free_signal_stack(void *memory)
+/* What a thread is given so that it can report an overflow. */
+typedef struct {
+    void *page; /* the guard page that was added to its stack, or NULL */
+    bool owns_signal_stack;
+    char signal_stack[SIGNAL_STACK_SIZE];
+} Guard;
+
+static void remove_guard(void *pointer)
 {
-    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    g_free(memory);
+    Guard *guard = pointer;
+
+    if (guard->page)
+        mprotect(guard->page, (size_t)getpagesize(), PROT_READ | PROT_WRITE);
+    if (guard->owns_signal_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    g_free(guard);
 }
 
-void vm_crash_guard_thread(void)
+/* libjli starts the main thread without one, so an overflow would overwrite other memory. */
+static void *add_guard_page(const pthread_attr_t *attributes)
 {
-    static GPrivate owned = G_PRIVATE_INIT(free_signal_stack);
-    stack_t stack;
+    size_t size = 0, guard_size = 0;
+    void *lowest = NULL;
 
-    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+    pthread_attr_getguardsize(attributes, &guard_size);
+    pthread_attr_getstack(attributes, &lowest, &size);
+    return !guard_size && mprotect(lowest, (size_t)getpagesize(), PROT_NONE) == 0 ? lowest : NULL;
+}
+
+static bool add_signal_stack(void *memory)
+{
+    stack_t present;
+
+    return sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE) &&
+           sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE}, NULL) == 0;
+}
+
+void vm_crash_guard_thread(const pthread_attr_t *attributes)
+{
+    static GPrivate owned = G_PRIVATE_INIT(remove_guard);
+
+    if (g_private_get(&owned))
         return;
-    stack = (stack_t){.ss_sp = g_malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
-    g_private_set(&owned, stack.ss_sp);
-    sigaltstack(&stack, NULL);
+    Guard *guard = g_new(Guard, 1);
+    guard->page = add_guard_page(attributes);
+    guard->owns_signal_stack = add_signal_stack(guard->signal_stack);
+    g_private_set(&owned, guard);
 }

@@ -1,7 +1,6 @@
 #include "runtime/plugins.h"
 #include "runtime/options.h"
 #include <dlfcn.h>
-#include <gmodule.h>
 
 const VmGcPlugin *vm_gc;
 const VmEnginePlugin *vm_engine;
@@ -62,12 +61,12 @@ static GStrv installed_names(const Kind *kind)
 /* A plugin is never unloaded. */
 static const VmPluginInfo *open_file(const Kind *kind, const char *path, GError **error)
 {
-    GModule *module = g_module_open(path, G_MODULE_BIND_LOCAL);
-    const VmPluginInfo *info = NULL;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const VmPluginInfo *info = library ? dlsym(library, kind->symbol) : NULL;
 
-    if (!module)
-        vm_option_fail(error, "%s", g_module_error());
-    else if (!g_module_symbol(module, kind->symbol, (void **)&info))
+    if (!library)
+        vm_option_fail(error, "%s", dlerror());
+    else if (!info)
         vm_option_fail(error, "%s is no %s, as it does not export %s", path, kind->noun,
                        kind->symbol);
     else if (info->abi_version != VM_ABI_VERSION)
