@@ -10,8 +10,8 @@ JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-amd64) $(JAVA_HOME))
 PKG_CONFIG ?= pkg-config
 
 FLAGS_release := -O2 -g
-FLAGS_debug := -Og -g3 -DJVMKIT_DEBUG
-FLAGS_sanitize := -O1 -g -DJVMKIT_DEBUG -fsanitize=address,undefined \
+FLAGS_debug := -Og -g3
+FLAGS_sanitize := -O1 -g -DJVMKIT_SANITIZE -fsanitize=address,undefined \
     -fno-sanitize-recover=undefined -fno-omit-frame-pointer
 MODE_FLAGS := $(or $(FLAGS_$(MODE)),$(error MODE is one of release, debug and sanitize))
 

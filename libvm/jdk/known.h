@@ -9,6 +9,7 @@
     X(OBJECT,                  "java/lang/Object") \
     X(CLASS,                   "java/lang/Class") \
     X(STRING,                  "java/lang/String") \
+    X(STRING_BUILDER,          "java/lang/AbstractStringBuilder") \
     X(CLONEABLE,               "java/lang/Cloneable") \
     X(SERIALIZABLE,            "java/io/Serializable") \
     X(SYSTEM,                  "java/lang/System") \
@@ -38,6 +39,7 @@
     X(RESOLVED_METHOD_NAME,    "java/lang/invoke/ResolvedMethodName") \
     X(METHOD_HANDLE_NATIVES,   "java/lang/invoke/MethodHandleNatives") \
     X(ERROR,                           "java/lang/Error") \
+    X(VIRTUAL_MACHINE_ERROR,           "java/lang/VirtualMachineError") \
     X(LINKAGE_ERROR,                   "java/lang/LinkageError") \
     X(ABSTRACT_METHOD_ERROR,           "java/lang/AbstractMethodError") \
     X(BOOTSTRAP_METHOD_ERROR,          "java/lang/BootstrapMethodError") \
@@ -88,10 +90,14 @@
     X(CLASS,          class_component,    "componentType",    "Ljava/lang/Class;", false) \
     X(CLASS,          class_data,         "classData",        "Ljava/lang/Object;", false) \
     X(CLASS,          class_name,         "name",             "Ljava/lang/String;", false) \
+    X(SYSTEM,         system_security,    "security",         "Ljava/lang/SecurityManager;", false) \
     X(STRING,         string_value,       "value",            "[B", false) \
     X(STRING,         string_coder,       "coder",            "B", false) \
     X(STRING,         string_hash,        "hash",             "I", false) \
     X(STRING,         string_hash_is_zero, "hashIsZero",      "Z", false) \
+    X(STRING_BUILDER, builder_value,      "value",            "[B", false) \
+    X(STRING_BUILDER, builder_coder,      "coder",            "B", false) \
+    X(STRING_BUILDER, builder_count,      "count",            "I", false) \
     X(CLASS_LOADER,   loader_vm_loader,   "vmLoader",         "I", true) \
     X(CLASS_LOADER,   loader_parent,      "parent",           "Ljava/lang/ClassLoader;", false) \
     X(CLASS_LOADER,   loader_name,        "name",             "Ljava/lang/String;", false) \
@@ -189,5 +195,7 @@ void vm_known_init(void);
 VmKnownClass vm_known_id(const LkSymbol *name);
 /* Injected field `n` of a class; false when it has no more. */
 bool vm_known_injected_field(VmKnownClass id, uint32_t n, LkField *field);
-/* Records the class and the offsets of its fields, once it is laid out. */
-void vm_known_record(VmKnownClass id, VmClass *cls);
+/* Gives the classes that collectors treat specially their shape, once their fields are placed. */
+void vm_known_shape(VmKnownClass id, VmClass *cls);
+/* Once its statics are placed too. */
+void vm_known_record_offsets(VmKnownClass id, const VmClass *cls);

@@ -35,3 +35,6 @@ VM_INLINE VmObject *vm_catch(VmThread *thread)
 
 /* Whether an instance of that class is pending. */
 bool vm_pending_is(const VmThread *thread, VmKnownClass id);
+
+/* For the boot: prepares the errors that must be thrown without running Java code. */
+void vm_exceptions_init(VmThread *thread);

@@ -8,9 +8,11 @@ typedef struct VmRootChunk VmRootChunk;
 /* The VM's record of a class loader, and the owner of its classes' metadata. */
 struct VmLoader {
     VmHandle object; /* its ClassLoader; NULL for the boot loader */
-    GMutex lock;     /* guards what follows; never held across a safepoint */
+    /* Neither lock is held across a safepoint. Each guards what follows it. */
+    GMutex allocation_lock;
     char *cursor, *limit;
     size_t allocated;
+    GMutex lock;
     VmRootChunk *roots;
     VmTable dictionary;       /* name to each class that it initiated */
     VmTable packages;         /* name to each package of its named modules; see modules.h */
@@ -77,6 +79,7 @@ typedef struct {
     size_t size;
     bool bytes_persist; /* they need not be copied */
     bool is_trusted;    /* they are the JDK's own */
+    bool may_race;      /* if another thread defines the name first, its class is the result */
     const char *source; /* for the log; may be NULL */
     VmHandle protection_domain;
     bool is_hidden;      /* `name` then replaces the file's, and gets a suffix: a/B+0x1234 */

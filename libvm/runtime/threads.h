@@ -23,9 +23,9 @@ struct VmThreadRecord {
     const void *jni_functions; /* its address is the thread's JNIEnv */
     _Atomic bool is_running;   /* false while it cannot touch the heap, and so counts as stopped */
     bool is_daemon;
-    bool is_overflowing;     /* it is making a StackOverflowError or an OutOfMemoryError */
+    bool is_out_of_memory;   /* it is making an OutOfMemoryError, and must not collect again */
     uint32_t critical_depth; /* of JNI critical sections, in which it never stops */
-    VmRef *jni_frame;        /* the first local reference of the newest JNI frame */
+    struct VmLocalFrame *jni_frame; /* the newest frame of local references */
     VmRef *handle_base;
     VmValue *stack_base;
     size_t mapped_size;
@@ -44,6 +44,7 @@ struct VmThreadRecord {
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
     struct VmPendingLoad *pending_loads;
+    void (*body)(VmThread *thread); /* what a started thread runs */
     VmThreadRecord *next;
 };
 

@@ -29,6 +29,7 @@ struct VmClass {
     uint8_t strength;      /* of a Reference: a VmStrength */
     _Atomic uint8_t state; /* a VmClassState */
     char type;             /* the first character of its descriptor: L, [, I, V and so on */
+    char element_type;     /* the same, for the component of an array */
     bool has_finalizer;
     bool is_hidden;
     bool is_trusted;   /* from the JDK's image, so its code needs no checks */

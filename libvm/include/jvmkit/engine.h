@@ -49,6 +49,9 @@ typedef struct {
  * Fails with VerifyError, and collects only then. */
 bool vm_method_prepare(VmThread *thread, VmMethod *method, CfArena *scratch, VmCodeFlow *flow);
 
+/* The value of aconst_null, a const or push instruction, or an ldc of a number; else false. */
+bool vm_literal(const VmMethod *method, const CfInstruction *instruction, VmValue *value);
+
 /* Reference maps of a prepared method, made when first asked for. They never collect. */
 
 /* Whether local `index` holds a reference that the code from `bci` on may use. */
@@ -59,6 +62,9 @@ const VmStackShape *vm_stack_shape(VmMethod *method, uint32_t bci);
 /* Resolution (JVMS 5.4.3), cached in the pool. None initialises a class. */
 
 VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index);
+
+/* The class of the array that newarray, anewarray or multianewarray in `user` makes. */
+VmClass *vm_resolve_array(VmThread *thread, const VmMethod *user, const CfInstruction *allocation);
 
 /* The operand of getfield, putfield, getstatic or putstatic in `user`. */
 VmField *vm_resolve_field(VmThread *thread, const VmMethod *user, const CfInstruction *access);

@@ -7,6 +7,20 @@ typedef struct {
     char *start, *end;
 } VmSpan;
 
+/* Cuts a span, as VmGcPlugin.allocate must, from the memory between `*top` and `limit`. */
+VM_INLINE VmSpan vm_bump(char *_Atomic *top, const char *limit, size_t least, size_t wanted)
+{
+    char *start = *top;
+    size_t size;
+
+    do {
+        if (least > (size_t)(limit - start))
+            return (VmSpan){0};
+        size = MIN(wanted, (size_t)(limit - start));
+    } while (!atomic_compare_exchange_weak(top, &start, start + size));
+    return (VmSpan){start, start + size};
+}
+
 typedef struct {
     VmSpan reserved;     /* -Xmx bytes of zeroed memory, aligned to 2 MiB, for the whole heap */
     size_t initial_size; /* -Xms */

@@ -26,6 +26,7 @@ typedef struct LkSymbols LkSymbols;
 LkSymbols *lk_symbols_new(CfArena *arena);
 void lk_symbols_free(LkSymbols *symbols);
 const LkSymbol *lk_intern(LkSymbols *symbols, CfText text);
+uint32_t lk_hash_text(CfText text);
 
 static inline CfText lk_text(const LkSymbol *symbol)
 {

@@ -1,0 +1,6 @@
+#pragma once
+#include <jvmkit/link.h>
+
+/* Sets `error` and returns false. In `format`, %s takes a string, %C an LkClass and %M an LkMethod.
+ * Messages follow HotSpot's, since programs and people search for them. */
+bool lk_fail(GError **error, LkError code, const char *format, ...);

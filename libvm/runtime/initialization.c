@@ -1,0 +1,207 @@
+/* Linking (JVMS 5.4) and initialisation (JVMS 5.5) of a whole class. */
+#include "runtime/calls.h"
+#include "runtime/classes.h"
+#include "runtime/exceptions.h"
+#include "runtime/log.h"
+#include "runtime/text.h"
+#include "runtime/threads.h"
+
+/* One lock serves as the initialisation lock of every class. No Java code runs under it. */
+static GMutex lock;
+static GCond finished;
+
+static bool constrain_override(VmThread *thread, const LkMethod *method, const LkMethod *inherited)
+{
+    return vm_constrain(thread, method->descriptor, vm_class(method->owner),
+                        vm_class(inherited->owner), "selecting an overriding method");
+}
+
+/* JVMS 5.4.2 */
+static bool constrain_overrides(VmThread *thread, const LkClass *cls)
+{
+    if (lk_is_interface(cls) || cls->loader == vm_boot_loader)
+        return true;
+    for (uint32_t i = 0; i < cls->super->vtable_length; i++)
+        if (cls->vtable[i]->owner == cls &&
+            !constrain_override(thread, cls->vtable[i], cls->super->vtable[i]))
+            return false;
+    for (uint32_t i = 0; i < cls->itable_length; i++) {
+        const LkClass *interface = cls->itable[i].interface;
+        /* The boot loader's java.* interfaces mention only its own java.* classes. */
+        if (interface->loader == vm_boot_loader && g_str_has_prefix(interface->name->text, "java/"))
+            continue;
+        for (uint32_t m = 0; m < interface->method_count; m++) {
+            LkMethod *declared = interface->methods[m];
+            const LkMethod *selected = lk_select(cls, declared, NULL);
+            if (selected && !constrain_override(thread, selected, declared))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool vm_link_class(VmThread *thread, VmClass *cls)
+{
+    uint8_t expected = VM_CLASS_LOADED;
+
+    if (cls->state != VM_CLASS_LOADED)
+        return true;
+    if (cls->lk.super && !vm_link_class(thread, vm_super(cls)))
+        return false;
+    for (uint32_t i = 0; i < cls->lk.interface_count; i++)
+        if (!vm_link_class(thread, vm_class(cls->lk.interfaces[i])))
+            return false;
+    if (!constrain_overrides(thread, &cls->lk))
+        return false;
+    atomic_compare_exchange_strong(&cls->state, &expected, VM_CLASS_LINKED);
+    return true;
+}
+
+static bool set_constant_fields(VmThread *thread, VmClass *cls)
+{
+    for (uint32_t i = 0; i < cls->lk.file->field_count; i++) {
+        const LkField *field = cls->lk.fields[i];
+        const CfAttribute *constant =
+            cf_attribute_find(field->file->attributes, CF_ATTR_CONSTANT_VALUE);
+        VmValue value;
+        VmHandle root;
+        if (!constant || !(field->access & CF_ACC_STATIC))
+            continue;
+        if (!vm_resolve_constant(thread, cls, cf_u2(constant->data), &value, &root))
+            return false;
+        vm_store(vm_mirror(cls), field->offset, field->descriptor->text[0], value, false);
+    }
+    return true;
+}
+
+static bool declares_default_method(const LkClass *interface)
+{
+    for (uint32_t i = 0; i < interface->method_count; i++)
+        if (!(interface->methods[i]->access & (CF_ACC_ABSTRACT | CF_ACC_STATIC)))
+            return true;
+    return false;
+}
+
+static bool initialize_interfaces(VmThread *thread, const LkClass *cls)
+{
+    for (uint32_t i = 0; i < cls->interface_count; i++) {
+        const LkClass *interface = cls->interfaces[i];
+        if (!initialize_interfaces(thread, interface) ||
+            (declares_default_method(interface) && !vm_initialize(thread, vm_class(interface))))
+            return false;
+    }
+    return true;
+}
+
+static bool initialize_supertypes(VmThread *thread, const VmClass *cls)
+{
+    return lk_is_interface(&cls->lk) || !cls->lk.super ||
+           (vm_initialize(thread, vm_super(cls)) && initialize_interfaces(thread, &cls->lk));
+}
+
+/* Keeps an account of the pending exception, as the cause of later NoClassDefFoundErrors. */
+static void remember_failure(VmThread *thread, VmClass *cls)
+{
+    VM_SCOPE(thread);
+    VmHandle failure = vm_root(thread, vm_catch(thread));
+    g_autofree char *type = vm_class_name(vm_class_of(vm_deref(failure)));
+    g_autofree char *message =
+        vm_string_to_mutf8(vm_load_ref(vm_deref(failure), vm_offsets.throwable_message));
+    g_autofree char *thread_name =
+        thread->object
+            ? vm_string_to_mutf8(vm_load_ref(vm_decode(thread->object), vm_offsets.thread_name))
+            : NULL;
+
+    vm_throw(thread, VM_EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s%s%s [in thread \"%s\"]", type,
+             message ? ": " : "", message ? message : "", thread_name ? thread_name : "");
+    if (vm_pending_is(thread, VM_EXCEPTION_IN_INITIALIZER_ERROR)) {
+        VmObject *account = vm_catch(thread), *original = vm_deref(failure);
+        vm_store_ref(account, vm_offsets.throwable_backtrace,
+                     vm_load_ref(original, vm_offsets.throwable_backtrace));
+        VM_FIELD(int32_t, account, vm_offsets.throwable_depth) =
+            VM_FIELD(int32_t, original, vm_offsets.throwable_depth);
+        cls->initialization_error = vm_loader_keep(cls->loader, account);
+    }
+    vm_rethrow(thread, vm_deref(failure));
+}
+
+static void wrap_failure(VmThread *thread)
+{
+    VM_SCOPE(thread);
+    VmHandle cause = vm_root(thread, vm_catch(thread));
+    const VmObject *error = vm_construct(thread, VM_UPCALL_NEW_INITIALIZER_ERROR, cause);
+
+    if (error)
+        vm_rethrow(thread, error);
+}
+
+static bool throw_erroneous(VmThread *thread, const VmClass *cls)
+{
+    g_autofree char *name = vm_class_name(cls);
+    g_autofree char *message = g_strconcat("Could not initialize class ", name, NULL);
+    VmClass *error = vm_known_class(thread, VM_NO_CLASS_DEF_FOUND_ERROR);
+
+    if (error)
+        vm_throw_new(thread, error, message, cls->initialization_error);
+    return false;
+}
+
+/* Waits for any other initialiser, and returns the state found. From LINKED, takes the job on. */
+static VmClassState claim(VmThread *thread, VmClass *cls)
+{
+    vm_mutex_lock(thread, &lock);
+    while (cls->state == VM_CLASS_INITIALIZING && cls->initializer != thread)
+        vm_cond_wait(thread, &finished, &lock);
+    VmClassState found = cls->state;
+    if (found == VM_CLASS_LINKED) {
+        cls->initializer = thread;
+        cls->state = VM_CLASS_INITIALIZING;
+    }
+    g_mutex_unlock(&lock);
+    return found;
+}
+
+static void finish(VmThread *thread, VmClass *cls, VmClassState state)
+{
+    vm_mutex_lock(thread, &lock);
+    cls->state = state;
+    cls->initializer = NULL;
+    g_cond_broadcast(&finished);
+    g_mutex_unlock(&lock);
+}
+
+static void run_initializer(VmThread *thread, VmClass *cls)
+{
+    const LkMethod *initializer =
+        lk_declared_method(&cls->lk, vm_symbol_of("<clinit>"), vm_symbol_of("()V"));
+
+    if (vm_log_enabled[VM_LOG_CLASS]) {
+        g_autofree char *name = vm_class_name(cls);
+        vm_log(VM_LOG_CLASS, "initialise %s", name);
+    }
+    if (initializer)
+        vm_call(thread, vm_method(initializer), &VM_VOID);
+}
+
+bool vm_initialize(VmThread *thread, VmClass *cls)
+{
+    if (vm_is_initialized(cls) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
+        return true;
+    if (!vm_link_class(thread, cls))
+        return false;
+    VmClassState found = claim(thread, cls);
+    if (found != VM_CLASS_LINKED)
+        return found != VM_CLASS_ERRONEOUS || throw_erroneous(thread, cls);
+
+    if (set_constant_fields(thread, cls) && initialize_supertypes(thread, cls))
+        run_initializer(thread, cls);
+    if (!vm_failed(thread)) {
+        finish(thread, cls, VM_CLASS_INITIALIZED);
+        return true;
+    }
+    remember_failure(thread, cls);
+    finish(thread, cls, VM_CLASS_ERRONEOUS);
+    if (!vm_pending_is(thread, VM_ERROR))
+        wrap_failure(thread);
+    return false;
+}

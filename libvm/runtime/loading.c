@@ -1,0 +1,90 @@
+/* Finding a class by name (JVMS 5.3.1 to 5.3.3). */
+#include "runtime/calls.h"
+#include "runtime/classes.h"
+#include "runtime/exceptions.h"
+#include "runtime/text.h"
+#include <jvmkit/descriptor.h>
+
+static VmClass *call_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    VM_SCOPE(thread);
+    g_autofree char *binary_name = g_strdelimit(g_strdup(name->text), "/", '.');
+    VmHandle string = vm_root(thread, vm_new_string(thread, cf_text(binary_name)));
+
+    if (vm_failed(thread))
+        return NULL;
+    VmValue mirror = vm_upcall(thread, VM_UPCALL_LOAD_CLASS, loader->object, string);
+    if (vm_failed(thread) || !mirror.ref)
+        return NULL;
+    VmClass *cls = vm_mirror_class(vm_decode(mirror.ref));
+    return cls->lk.name == name && cls->type == 'L' ? vm_record_class(thread, loader, cls) : NULL;
+}
+
+static VmClass *ask_loader(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    VmObject *object = vm_deref(loader->object);
+
+    /* A reflection accessor must not appear to load classes: its parent does so in its name. */
+    if (vm_class_of(object) == vm_known[VM_DELEGATING_LOADER])
+        return vm_try_load_class(thread,
+                                 vm_loader_of(vm_load_ref(object, vm_offsets.loader_parent)), name);
+    if (vm_load_ref(object, vm_offsets.loader_lock_map))
+        return call_load_class(thread, loader, name);
+    /* A loader that is not parallel capable relies on its monitor being held. */
+    vm_lock(thread, object, NULL);
+    VmClass *cls = vm_find_loaded_class(loader, name);
+    cls = cls ? cls : call_load_class(thread, loader, name);
+    return vm_unlock(thread, vm_deref(loader->object)) ? cls : NULL;
+}
+
+/* The name inside the descriptor of a class or array. */
+static const LkSymbol *name_in(CfText descriptor)
+{
+    if (descriptor.bytes[0] == '[')
+        return vm_symbol(descriptor);
+    return vm_symbol((CfText){descriptor.bytes + 1, descriptor.length - 2});
+}
+
+static VmClass *load_array(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    CfText element = {name->text + 1, name->length - 1};
+    VmClass *component = cf_type_is_reference(element.bytes[0])
+                             ? vm_try_load_class(thread, loader, name_in(element))
+                             : vm_primitive_class(element.bytes[0]);
+
+    return component ? vm_array_class(thread, component) : NULL;
+}
+
+VmClass *vm_try_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    VmClass *cls = vm_find_loaded_class(loader, name);
+
+    if (cls)
+        return cls;
+    if (name->length > UINT16_MAX || !cf_is_class_name(lk_text(name)))
+        return NULL;
+    if (name->text[0] == '[')
+        return load_array(thread, loader, name);
+    return loader->object ? ask_loader(thread, loader, name) : vm_load_boot_class(thread, name);
+}
+
+VmClass *vm_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    VmClass *cls = vm_try_load_class(thread, loader, name);
+
+    if (cls || (vm_failed(thread) && !vm_pending_is(thread, VM_CLASS_NOT_FOUND_EXCEPTION)))
+        return cls;
+    VM_SCOPE(thread);
+    VmHandle cause = vm_root(thread, vm_catch(thread));
+    VmClass *error = vm_known_class(thread, VM_NO_CLASS_DEF_FOUND_ERROR);
+    if (error)
+        vm_throw_new(thread, error, name->text, cause);
+    return NULL;
+}
+
+VmClass *vm_load_type(VmThread *thread, VmLoader *loader, CfText descriptor)
+{
+    if (!cf_type_is_reference(descriptor.bytes[0]))
+        return vm_primitive_class(descriptor.bytes[0]);
+    return vm_load_class(thread, loader, name_in(descriptor));
+}

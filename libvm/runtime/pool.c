@@ -1,0 +1,229 @@
+/* Resolution of the classes, fields and constants in a run-time constant pool (JVMS 5.4.3).
+ *
+ * VmClass.resolved holds, by the kind of entry: a VmClass, a VmField, a chain of linked calls, the
+ * root of an object, or the VmValue of a primitive. With FAILED set it is the root of an error. */
+#include "runtime/pool.h"
+#include "jdk/handles.h"
+#include "runtime/calls.h"
+#include "runtime/exceptions.h"
+#include "runtime/text.h"
+#include <jvmkit/descriptor.h>
+
+enum { FAILED = 1 };
+
+VmHandle vm_keep_linkage_error(VmThread *thread, const VmClass *from)
+{
+    if (!vm_pending_is(thread, VM_LINKAGE_ERROR))
+        return NULL;
+    return vm_loader_keep(from->loader, vm_decode(thread->exception));
+}
+
+void vm_repeat_linkage_error(VmThread *thread, VmHandle error)
+{
+    VM_SCOPE(thread);
+    const VmObject *first = vm_deref(error);
+    const VmObject *cause = vm_load_ref(first, vm_offsets.throwable_cause);
+    g_autofree char *message = vm_string_to_mutf8(vm_load_ref(first, vm_offsets.throwable_message));
+
+    vm_throw_new(thread, vm_class_of(first), message,
+                 vm_root(thread, cause == first ? NULL : cause));
+    if (vm_class_of(vm_decode(thread->exception)) != vm_class_of(vm_deref(error)))
+        vm_rethrow(thread, vm_deref(error));
+}
+
+static void *outcome(VmThread *thread, uint32_t entry)
+{
+    if (!(entry & FAILED))
+        return vm_widen(entry);
+    vm_repeat_linkage_error(thread, vm_widen(entry - FAILED));
+    return NULL;
+}
+
+/* Records `result`, or for NULL the pending error. Of racing threads, the first decides for all. */
+static void *settle(VmThread *thread, VmClass *from, uint16_t index, void *result)
+{
+    VmHandle error = result ? NULL : vm_keep_linkage_error(thread, from);
+    uint32_t winner = 0, mine = result ? vm_narrow(result) : vm_narrow(error) | FAILED;
+
+    if ((!result && !error) ||
+        atomic_compare_exchange_strong(&from->resolved[index], &winner, mine))
+        return result;
+    vm_catch(thread);
+    return outcome(thread, winner);
+}
+
+/* With a security manager, a class may be closed to the protection domain that names it. */
+static bool check_package_access(VmThread *thread, const VmClass *from, const VmClass *to)
+{
+    if (!from->loader->object || from->skips_checks ||
+        !vm_load_ref(vm_mirror(vm_known[VM_SYSTEM]), vm_offsets.system_security))
+        return true;
+    VM_SCOPE(thread);
+    VmHandle domain = vm_root(thread, vm_load_ref(vm_mirror(from), vm_offsets.class_domain));
+    while (vm_is_array(to))
+        to = vm_component(to);
+    if (*domain && !vm_is_primitive(to))
+        vm_upcall(thread, VM_UPCALL_CHECK_PACKAGE_ACCESS, from->loader->object, to->mirror, domain);
+    return !vm_failed(thread);
+}
+
+VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index)
+{
+    uint32_t entry = from->resolved[index];
+
+    if (entry)
+        return outcome(thread, entry);
+    VmClass *cls = vm_load_class(thread, from->loader, vm_symbol(cf_name(from->lk.file, index)));
+    bool usable =
+        cls && check_package_access(thread, from, cls) && vm_check_class_access(thread, from, cls);
+    return settle(thread, from, index, usable ? cls : NULL);
+}
+
+VmClass *vm_resolved_class(const VmClass *from, uint16_t index)
+{
+    uint32_t entry = from->resolved[index];
+
+    return entry & FAILED ? NULL : vm_widen(entry);
+}
+
+VmClass *vm_resolve_array(VmThread *thread, const VmMethod *user, const CfInstruction *allocation)
+{
+    if (allocation->opcode == CF_OP_NEWARRAY)
+        return vm_primitive_array_class(allocation->value);
+    VmClass *named = vm_resolve_class(thread, vm_method_owner(user), allocation->index);
+    return named && allocation->opcode == CF_OP_ANEWARRAY ? vm_array_class(thread, named) : named;
+}
+
+bool vm_pool_reference(VmThread *thread, VmClass *from, uint16_t index, CfRefKind kind,
+                       LkReference *reference)
+{
+    const CfClass *file = from->lk.file;
+    VmClass *cls = vm_resolve_class(thread, from, cf_first(file, index));
+
+    if (!cls)
+        return false;
+    *reference = (LkReference){
+        .from = &from->lk,
+        .cls = &cls->lk,
+        .name = vm_symbol(cf_ref_name(file, index)),
+        .descriptor = vm_symbol(cf_ref_descriptor(file, index)),
+        .kind = kind,
+        .is_interface = cf_tag(file, index) == CF_TAG_INTERFACE_METHODREF,
+    };
+    return true;
+}
+
+VmField *vm_resolve_field(VmThread *thread, const VmMethod *user, const CfInstruction *access)
+{
+    VmClass *from = vm_method_owner(user);
+    VmField *field = vm_widen(from->resolved[access->index]);
+    bool is_static = access->opcode == CF_OP_GETSTATIC || access->opcode == CF_OP_PUTSTATIC;
+    bool is_store = access->opcode == CF_OP_PUTSTATIC || access->opcode == CF_OP_PUTFIELD;
+    g_autoptr(GError) error = NULL;
+    LkReference reference;
+
+    if (!field || is_static != !!(field->lk.access & CF_ACC_STATIC)) {
+        CfRefKind kind = is_static ? CF_REF_GET_STATIC : CF_REF_GET_FIELD;
+        if (!vm_pool_reference(thread, from, access->index, kind, &reference))
+            return NULL;
+        field = vm_link_field(thread, &reference);
+        if (!field)
+            return NULL;
+        from->resolved[access->index] = vm_narrow(field);
+    }
+    if (!is_store || lk_check_field_store(&user->lk, &field->lk, &error))
+        return field;
+    vm_throw_error(thread, error);
+    return NULL;
+}
+
+static bool is_reference_constant(const CfClass *file, uint16_t index)
+{
+    return cf_tag(file, index) != CF_TAG_DYNAMIC ||
+           cf_type_is_reference(cf_ref_descriptor(file, index).bytes[0]);
+}
+
+/* A root or a VmValue that holds the constant for good. */
+static void *link_constant(VmThread *thread, VmClass *from, uint16_t index)
+{
+    const CfClass *file = from->lk.file;
+    VmValue value = VM_VOID;
+
+    if (cf_tag(file, index) == CF_TAG_STRING)
+        value = vm_object_value(vm_intern_text(thread, cf_name(file, index)));
+    else
+        vm_link_constant(thread, from, index, &value);
+    if (vm_failed(thread))
+        return NULL;
+    if (is_reference_constant(file, index))
+        return vm_loader_keep(from->loader, vm_decode(value.ref));
+    return memcpy(vm_class_alloc(from, sizeof value), &value, sizeof value);
+}
+
+static void *constant_cell(VmThread *thread, VmClass *from, uint16_t index)
+{
+    if (cf_tag(from->lk.file, index) == CF_TAG_CLASS) {
+        const VmClass *cls = vm_resolve_class(thread, from, index);
+        return cls ? cls->mirror : NULL;
+    }
+    uint32_t entry = from->resolved[index];
+    return entry ? outcome(thread, entry)
+                 : settle(thread, from, index, link_constant(thread, from, index));
+}
+
+static bool read_number(const CfClass *file, uint16_t index, VmValue *value)
+{
+    CfTag tag = cf_tag(file, index);
+
+    if (tag < CF_TAG_INTEGER || tag > CF_TAG_DOUBLE)
+        return false;
+    value->bits = tag <= CF_TAG_FLOAT ? cf_bits32(file, index) : cf_bits64(file, index);
+    return true;
+}
+
+bool vm_literal(const VmMethod *method, const CfInstruction *instruction, VmValue *value)
+{
+    int32_t opcode = instruction->opcode;
+
+    switch (opcode) {
+    case CF_OP_ACONST_NULL:
+        *value = vm_ref(0);
+        return true;
+    case CF_OP_ICONST_M1 ... CF_OP_ICONST_5:
+    case CF_OP_BIPUSH:
+    case CF_OP_SIPUSH:
+        *value = vm_int(instruction->value);
+        return true;
+    case CF_OP_LCONST_0 ... CF_OP_LCONST_1:
+        *value = vm_long(opcode - CF_OP_LCONST_0);
+        return true;
+    case CF_OP_FCONST_0 ... CF_OP_FCONST_2:
+        *value = vm_float((float)(opcode - CF_OP_FCONST_0));
+        return true;
+    case CF_OP_DCONST_0 ... CF_OP_DCONST_1:
+        *value = vm_double(opcode - CF_OP_DCONST_0);
+        return true;
+    case CF_OP_LDC:
+    case CF_OP_LDC2_W:
+        return read_number(method->lk.owner->file, instruction->index, value);
+    default:
+        return false;
+    }
+}
+
+bool vm_resolve_constant(VmThread *thread, VmClass *from, uint16_t index, VmValue *value,
+                         VmHandle *root)
+{
+    const CfClass *file = from->lk.file;
+
+    *root = NULL;
+    if (read_number(file, index, value))
+        return true;
+    void *cell = constant_cell(thread, from, index);
+    if (!cell)
+        return false;
+    if (is_reference_constant(file, index))
+        *root = cell;
+    *value = *root ? vm_ref(**root) : *(const VmValue *)cell;
+    return true;
+}

@@ -1,0 +1,47 @@
+/* The strong roots. */
+#include "runtime/roots.h"
+#include "runtime/calls.h"
+#include "runtime/classes.h"
+#include "runtime/plugins.h"
+#include "runtime/threads.h"
+#include <jvmkit/descriptor.h>
+
+static void visit_arguments(const VmMethod *method, VmValue *args, VmVisitor *visitor)
+{
+    if (!vm_is_static(method))
+        visitor->visit(visitor, &args++->ref);
+    for (CfParameters p = cf_parameters(lk_text(method->lk.descriptor)); cf_parameters_next(&p);) {
+        if (cf_type_is_reference(p.type.bytes[0]))
+            visitor->visit(visitor, &args->ref);
+        args += cf_type_slots(p.type.bytes[0]);
+    }
+}
+
+static void visit_thread(VmThreadRecord *record, VmVisitor *visitor)
+{
+    VmThread *thread = &record->thread;
+    VmRef *fields[] = {&thread->object, &thread->exception, &record->blocked_on, &record->released,
+                       &record->sent_exception};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        visitor->visit(visitor, fields[i]);
+    for (VmRef *handle = record->handle_base; handle < thread->handle_top; handle++)
+        visitor->visit(visitor, handle);
+    for (VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
+        visitor->visit(visitor, &lock->object);
+    for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
+        if (frames.entry->native)
+            visit_arguments(frames.frame.method, frames.frame.slots, visitor);
+        else
+            vm_engine->visit_frame(&frames.frame, visitor);
+    }
+}
+
+void vm_visit_roots(VmVisitor *visitor)
+{
+    for (VmThreadRecord *record = vm_threads(); record; record = record->next)
+        visit_thread(record, visitor);
+    vm_visit_loader_roots(visitor);
+    vm_visit_globals(visitor);
+    vm_visit_pending_references(visitor);
+}

@@ -1,0 +1,191 @@
+/* The set of all threads, and how it is stopped.
+ *
+ * A thread sets is_running and then reads `stopping`; a stopper does the reverse. Both are
+ * sequentially consistent, so at least one of the two sees the other. */
+#include "runtime/exceptions.h"
+#include "runtime/futex.h"
+#include "runtime/log.h"
+#include "runtime/roots.h"
+#include "runtime/world.h"
+
+/* A thread that leaves for native code tells nobody, so a stopper looks again this often. */
+enum { RECHECK_NANOS = 50000, SPINS_BEFORE_SLEEP = 200 };
+
+/* Held for the whole of a stop, and to change what follows. Never waited for while running. */
+static GMutex world_lock;
+static GCond thread_left;
+static VmThreadRecord *all_threads;
+static VmThreadCounts counts;
+
+static _Atomic uint32_t stopping, arrival;
+
+void vm_leave_safe(VmThread *thread)
+{
+    _Atomic bool *is_running = &vm_record(thread)->is_running;
+
+    for (*is_running = true; VM_UNLIKELY(stopping); *is_running = true) {
+        *is_running = false;
+        vm_event_signal(&arrival);
+        vm_futex_wait(&stopping, true, VM_FOREVER);
+    }
+}
+
+void vm_mutex_lock(VmThread *thread, GMutex *mutex)
+{
+    if (g_mutex_trylock(mutex))
+        return;
+    vm_enter_safe(thread);
+    g_mutex_lock(mutex);
+    vm_leave_safe(thread);
+}
+
+void vm_cond_wait(VmThread *thread, GCond *cond, GMutex *mutex)
+{
+    vm_enter_safe(thread);
+    g_cond_wait(cond, mutex);
+    vm_leave_safe(thread);
+}
+
+static void await_stop(const VmThreadRecord *record)
+{
+    for (uint32_t spins = 0; record->is_running; spins++) {
+        if (spins < SPINS_BEFORE_SLEEP)
+            __builtin_ia32_pause();
+        else
+            vm_event_wait(&arrival, RECHECK_NANOS);
+    }
+}
+
+void vm_stop_world(VmThread *thread)
+{
+    if (thread)
+        vm_mutex_lock(thread, &world_lock);
+    else
+        g_mutex_lock(&world_lock);
+    int64_t start = vm_log_enabled[VM_LOG_SAFEPOINT] ? vm_nano_time() : 0;
+    stopping = true;
+    for (VmThreadRecord *record = all_threads; record; record = record->next)
+        if (&record->thread != thread && record->is_running)
+            record->thread.poll_limit = 0;
+    for (VmThreadRecord *record = all_threads; record; record = record->next) {
+        if (&record->thread != thread)
+            await_stop(record);
+        vm_retire_buffer(&record->thread);
+    }
+    vm_log(VM_LOG_SAFEPOINT, "%u threads stopped in %.3f ms", counts.live,
+           (double)(vm_nano_time() - start) / 1e6);
+}
+
+void vm_resume_world(void)
+{
+    stopping = false;
+    vm_futex_wake_all(&stopping);
+    g_mutex_unlock(&world_lock);
+}
+
+bool vm_deliver_sent_exception(VmThread *thread)
+{
+    VmThreadRecord *record = vm_record(thread);
+
+    if (!record->sent_exception)
+        return true;
+    thread->exception = record->sent_exception;
+    record->sent_exception = 0;
+    return false;
+}
+
+bool vm_poll(VmThread *thread, const VmValue *frame)
+{
+    VmThreadRecord *record = vm_record(thread);
+
+    if (frame >= thread->stack_limit) {
+        vm_throw_stack_overflow(thread);
+        return false;
+    }
+    if (record->critical_depth)
+        return true;
+    thread->poll_limit = (uintptr_t)thread->stack_limit;
+    do {
+        vm_enter_safe(thread);
+        if (record->is_suspended)
+            vm_futex_wait(&record->is_suspended, true, VM_FOREVER);
+        vm_leave_safe(thread);
+    } while (record->is_suspended);
+    return vm_deliver_sent_exception(thread);
+}
+
+void vm_send_exception(VmThread *thread, VmHandle target, VmHandle exception)
+{
+    vm_stop_world(thread);
+    VmThread *victim = vm_thread_of(vm_deref(target));
+    if (victim) {
+        vm_record(victim)->sent_exception = *exception;
+        victim->poll_limit = 0;
+        VM_FIELD(_Atomic bool, vm_deref(target), vm_offsets.thread_interrupted) = victim != thread;
+        vm_interrupt(victim);
+    }
+    vm_resume_world();
+    vm_deliver_sent_exception(thread);
+}
+
+void vm_set_suspended(VmThread *thread, VmHandle target, bool is_suspended)
+{
+    vm_stop_world(thread);
+    VmThread *victim = vm_thread_of(vm_deref(target));
+    if (victim) {
+        vm_record(victim)->is_suspended = is_suspended;
+        victim->poll_limit = 0;
+        vm_futex_wake_all(&vm_record(victim)->is_suspended);
+    }
+    vm_resume_world();
+    if (victim == thread)
+        vm_poll(thread, NULL);
+}
+
+void vm_world_add(VmThreadRecord *record)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world_lock);
+
+    record->next = all_threads;
+    all_threads = record;
+    counts.live++;
+    counts.daemons += record->is_daemon;
+    counts.peak = MAX(counts.peak, counts.live);
+    counts.started++;
+}
+
+void vm_world_remove(VmThreadRecord *record)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world_lock);
+    VmThreadRecord **link = &all_threads;
+
+    while (*link != record)
+        link = &(*link)->next;
+    *link = record->next;
+    counts.live--;
+    counts.daemons -= record->is_daemon;
+    g_cond_broadcast(&thread_left);
+}
+
+void vm_wait_for_other_threads(VmThread *thread)
+{
+    vm_mutex_lock(thread, &world_lock);
+    while (counts.live - counts.daemons > !vm_record(thread)->is_daemon)
+        vm_cond_wait(thread, &thread_left, &world_lock);
+    g_mutex_unlock(&world_lock);
+}
+
+VmThreadRecord *vm_threads(void)
+{
+    return all_threads;
+}
+
+VmThreadCounts vm_thread_counts(void)
+{
+    return counts;
+}
+
+void vm_reset_peak_thread_count(void)
+{
+    counts.peak = counts.live;
+}

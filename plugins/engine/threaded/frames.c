@@ -1,0 +1,117 @@
+/* Entering the engine, unwinding, and the frames as the runtime sees them.
+ *
+ * A call from C pretends to come from a frame of one register, whose code is a call followed by a
+ * LEAVE op. So a return never asks where it goes. */
+#include "threaded.h"
+
+static Code *_Atomic gateway;
+
+static Code *make_gateway(const VmMethod *first_method)
+{
+    enum { LENGTH = CALL_LENGTH + 1 };
+    /* Object is the root of every hierarchy, and its metadata lasts for good. */
+    const VmClass *object = vm_class(first_method->lk.owner->display[0]);
+    char *memory = vm_class_alloc(object, sizeof(Code) + (LENGTH + 1) * sizeof(Op));
+    Code *code = (Code *)(memory + (uintptr_t)memory % _Alignof(Code));
+
+    code->ops[CALL_LENGTH].run = threaded_handlers[OP_LEAVE];
+    return code;
+}
+
+static bool is_first_frame(const VmValue *fp)
+{
+    return header_of(fp)->call == vm_narrow(gateway->ops);
+}
+
+static VmValue threaded_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, VmMethod *method,
+                              const VmValue *args)
+{
+    VmValue *base = thread->stack_top, *fp = base + 1 + HEADER_SLOTS;
+    Op *first = threaded_entry(thread, method);
+
+    if (!first)
+        return VM_VOID;
+    /* The first call comes before there is a second thread. */
+    if (!gateway)
+        gateway = make_gateway(method);
+    if (fp >= thread->stack_limit && !vm_poll(thread, fp))
+        return VM_VOID;
+    memmove(fp, args, method->argument_slots * sizeof *args);
+    *base = VM_VOID;
+    *header_of(fp) = (Header){base, vm_narrow(gateway->ops), vm_narrow(first)};
+    return first->run(first, fp, thread);
+}
+
+/* While a callee runs, its caller is at the second op of the call. */
+static const Op *waiting_op(const VmValue *callee)
+{
+    return (const Op *)vm_widen(header_of(callee)->call) + 1;
+}
+
+Resume threaded_unwind(VmThread *thread)
+{
+    const Op *op = thread->entry->pc;
+
+    for (VmValue *fp = thread->entry->slots;; op = waiting_op(fp), fp = header_of(fp)->caller) {
+        const Code *code = code_of(fp);
+        save_state(op, fp, thread);
+        int32_t row = vm_find_handler(thread, code->method, info_of(code, op)->bci);
+        if (row >= 0) {
+            fp[code->monitor + SPARE_REGISTERS] = vm_ref(thread->exception);
+            thread->exception = 0;
+            return (Resume){vm_widen(code->handlers[row]), fp};
+        }
+        if (code->method->lk.access & CF_ACC_SYNCHRONIZED)
+            vm_unlock(thread, vm_decode(fp[code->monitor].ref));
+        if (is_first_frame(fp))
+            return (Resume){&gateway->ops[CALL_LENGTH], header_of(fp)->caller};
+    }
+}
+
+static bool threaded_next_frame(const VmEntry *entry, VmFrame *frame)
+{
+    if (frame->slots ? is_first_frame(frame->slots) : !entry->slots)
+        return false;
+    frame->pc = frame->slots ? waiting_op(frame->slots) : entry->pc;
+    frame->slots = frame->slots ? header_of(frame->slots)->caller : entry->slots;
+
+    const Code *code = code_of(frame->slots);
+    frame->method = code->method;
+    frame->bci = info_of(code, frame->pc)->bci;
+    return true;
+}
+
+static bool is_listed(const uint16_t *roots, uint16_t reg)
+{
+    while (*roots != END_OF_ROOTS && *roots != reg)
+        roots++;
+    return *roots == reg;
+}
+
+static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
+{
+    const Code *code = code_of(frame->slots);
+
+    if (frame->method->lk.access & CF_ACC_SYNCHRONIZED)
+        visitor->visit(visitor, &frame->slots[code->monitor].ref);
+    vm_visit_live_locals(frame->method, frame->bci, frame->slots, visitor);
+    /* A stacked reference may be just another name for a local or for a deeper slot. */
+    for (const uint16_t *reg = code->roots + info_of(code, frame->pc)->roots; *reg != END_OF_ROOTS;
+         reg++)
+        if (!is_listed(reg + 1, *reg) &&
+            (*reg >= code->monitor || !vm_local_is_live(frame->method, frame->bci, *reg)))
+            visitor->visit(visitor, &frame->slots[*reg].ref);
+}
+
+static const GOptionEntry options[] = {
+    {"count-pairs", 0, 0, G_OPTION_ARG_FILENAME, &threaded_pairs_file,
+     "write to FILE how often each op and each pair of ops ran", "FILE"},
+    G_OPTION_ENTRY_NULL,
+};
+
+VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
+    .info = {VM_ABI_VERSION, "threaded", "translates bytecode into a fast register form", options},
+    .call = threaded_enter,
+    .next_frame = threaded_next_frame,
+    .visit_frame = threaded_visit_frame,
+};
