@@ -228,13 +228,13 @@ static void use_object(const Machine *machine, CfOpcode opcode)
             apply_binary(frame, opcode, vm_##name);              \
         break;
 
-#define BRANCH_CASES(name, operator)                                           \
+#define BRANCH_CASES(name, relation)                                           \
     case CF_OP_IF##name:                                                       \
-        branch_if(frame, instruction, pop(frame, 1).i operator0);              \
+        branch_if(frame, instruction, pop(frame, 1).i relation 0);             \
         break;                                                                 \
     case CF_OP_IF_ICMP##name:                                                  \
         frame->sp -= 2;                                                        \
-        branch_if(frame, instruction, frame->sp[0].i operator frame->sp[1].i); \
+        branch_if(frame, instruction, frame->sp[0].i relation frame->sp[1].i); \
         break;
 
 void switch_execute(Machine *machine, const CfInstruction *instruction)
