@@ -31,8 +31,8 @@ VM_INLINE int64_t vm_saturate_long(double d)
 }
 
 /* Java's integers wrap, which in C only unsigned ones do. */
-#define VM_WRAP32(a, operator, b) ((int32_t)((uint32_t)(a) operator(uint32_t)(b)))
-#define VM_WRAP64(a, operator, b) ((int64_t)((uint64_t)(a) operator(uint64_t)(b)))
+#define VM_WRAP32(a, sign, b) ((int32_t)((uint32_t)(a)sign(uint32_t)(b)))
+#define VM_WRAP64(a, sign, b) ((int64_t)((uint64_t)(a)sign(uint64_t)(b)))
 
 // clang-format off
 
@@ -104,7 +104,7 @@ VM_INLINE int64_t vm_saturate_long(double d)
     X(I2C,  vm_int,    vm_narrow_int(a.i, 'C')) \
     X(I2S,  vm_int,    vm_narrow_int(a.i, 'S'))
 
-/* X(name, operator), in the order of the opcodes from ifeq and from if_icmpeq. */
+/* X(name, relation), in the order of the opcodes from ifeq and from if_icmpeq. */
 #define VM_CONDITIONS(X) X(EQ, ==) X(NE, !=) X(LT, <) X(GE, >=) X(GT, >) X(LE, <=)
 
 // clang-format on

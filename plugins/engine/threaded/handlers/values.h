@@ -75,11 +75,11 @@ VM_INLINE VmValue jump(STATE, uint32_t target)
         return NEXT;                                  \
     }
 
-#define BRANCHES(name, operator)                       \
-    BRANCH(IF_##name, A.i operator B.i)                \
-    BRANCH(IF_##name##_K, A.i operator(int16_t) op->b) \
-    BRANCH(IF_LONG_##name, A.j operator B.j)           \
-    BRANCH(IF_LONG_##name##_K, A.j operator(int16_t) op->b)
+#define BRANCHES(name, relation)                       \
+    BRANCH(IF_##name, A.i relation B.i)                \
+    BRANCH(IF_##name##_K, A.i relation(int16_t) op->b) \
+    BRANCH(IF_LONG_##name, A.j relation B.j)           \
+    BRANCH(IF_LONG_##name##_K, A.j relation(int16_t) op->b)
 
 VM_CONDITIONS(BRANCHES)
 
