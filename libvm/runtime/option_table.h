@@ -10,7 +10,8 @@ typedef struct {
 
 typedef enum { VM_OPTION_APPLIED, VM_OPTION_UNKNOWN, VM_OPTION_FAILED } VmOptionResult;
 
-VmOptionResult vm_apply_option(const char *option, VmRequests *requests, GError **error);
+__attribute__((nonnull)) VmOptionResult vm_apply_option(const char *option, VmRequests *requests,
+                                                        GError **error);
 
 /* Appends one line for each documented option, a chosen plugin's included. */
 void vm_describe_options(GString *out);

@@ -1,0 +1,47 @@
+"""The platform MXBeans, and the exports that the JDK's native libraries import."""
+
+import re
+
+import pytest
+
+from support import BUILD, JAVA, JDK, TESTS, compile_java, run
+
+
+@pytest.fixture(scope="module")
+def classes():
+    return compile_java(TESTS / "vm" / "management")
+
+
+@pytest.fixture(scope="module")
+def expected(classes):
+    return run(JAVA, "-Xmx64m", "-cp", classes, "Beans").check().stdout
+
+
+@pytest.mark.parametrize("options", [["--engine=switch"], ["--engine=threaded"],
+                                     ["--gc-stress=200"]], ids=lambda options: options[0])
+def test_beans_match_java(modvm, classes, expected, options):
+    assert modvm(*options, "-Xmx64m", "-cp", classes, "Beans").check().stdout == expected
+
+
+@pytest.mark.parametrize("option, line", [
+    ("--gc=epsilon", "epsilon false"),
+    ("--limit-modules=java.management", "semispace true"),
+])
+def test_the_collector_has_a_bean(modvm, classes, option, line):
+    assert modvm(option, "-cp", classes, "Collectors").check().stdout == line + "\n"
+
+
+def test_an_unimplemented_native_names_itself(modvm, classes):
+    result = modvm("-cp", classes, "Unimplemented")
+    assert result.returncode == 1
+    assert re.search(r"InternalError: .*dumpHeap0.*not implemented", result.stderr)
+
+
+def symbols(kind, *libraries):
+    return set(re.findall(r"\b(?:JVM|jio)_\w+", run("nm", "-D", kind, *libraries).check().stdout))
+
+
+def test_every_import_of_the_jdk_is_exported():
+    imported = symbols("--undefined-only", *(JDK / "lib").glob("*.so"))
+    assert len(imported) > 100
+    assert imported - symbols("--defined-only", BUILD / "lib" / "jvmkit" / "libjvm.so") == set()
