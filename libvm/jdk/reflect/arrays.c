@@ -186,7 +186,7 @@ VM_EXPORT(jobject, JVM_NewMultiArray, JNIEnv *env, jclass component, jintArray d
         return NULL;
     uint32_t count = (uint32_t)vm_array_length(vm_unwrap(dimensions));
     if (count == 0 || count > MAX_DIMENSIONS) {
-        vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions");
+        vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION, NULL);
         return NULL;
     }
     memcpy(lengths, VM_ELEMENTS(int32_t, vm_unwrap(dimensions)), count * sizeof *lengths);

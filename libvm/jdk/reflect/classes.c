@@ -14,7 +14,7 @@ const VmClass *vm_element_class(const VmClass *cls)
 
 VmObject *vm_protection_domain(const VmClass *cls)
 {
-    return vm_load_ref(vm_mirror(vm_element_class(cls)), vm_offsets.class_domain);
+    return vm_load_ref(vm_mirror(cls), vm_offsets.class_domain);
 }
 
 bool vm_is_record(const VmClass *cls)

@@ -26,7 +26,7 @@
 
 bool vm_check_pool_entry(VmThread *thread, const CfClass *file, int32_t index, uint32_t tags)
 {
-    if (index <= 0 || index >= file->pool_count)
+    if (index < 0 || index >= file->pool_count)
         vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION, "Constant pool index out of bounds");
     else if (!(tags >> cf_tag(file, (uint32_t)index) & 1))
         vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong type at constant pool index");

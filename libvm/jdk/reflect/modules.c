@@ -28,11 +28,11 @@ static bool check_package(VmThread *thread, const VmLoader *loader, const LkSymb
         g_str_equal(package->text, "java") || g_str_has_prefix(package->text, "java/");
     if (!is_reserved || vm_loader_is_privileged(loader))
         return true;
-    g_autofree char *loader_class = vm_class_name(vm_class_of(vm_deref(loader->object)));
+    g_autofree char *loader_name = vm_loader_name(loader);
     g_autofree char *name = g_strdelimit(g_strdup(package->text), "/", '.');
     vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION,
              "Class loader (instance of): %s tried to define prohibited package name: %s",
-             loader_class, name);
+             loader_name, name);
     return false;
 }
 

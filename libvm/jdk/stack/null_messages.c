@@ -117,7 +117,7 @@ static bool append_operand(Message *message, uint32_t bci, uint32_t depth, int d
 static void append_element(Message *message, const CfInstruction *load, int detail)
 {
     if (!append_operand(message, load->bci, 1, detail - 1))
-        g_string_append(message->out, "...");
+        g_string_append(message->out, "<array>");
     g_string_append_c(message->out, '[');
     message->nesting++;
     if (!append_operand(message, load->bci, 0, detail))
