@@ -169,7 +169,7 @@ static void add_path(Search *search, const char *path, GHashTable *seen)
     }
 }
 
-static const GPtrArray *class_path(Search *search)
+const GPtrArray *search_class_path(Search *search, char *const *first)
 {
     if (!search->class_path) {
         g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
@@ -179,9 +179,16 @@ static const GPtrArray *class_path(Search *search)
         search->class_path = g_ptr_array_new_with_free_func((GDestroyNotify)source_unref);
         if (search->options->boot_class_path)
             add_path(search, search->options->boot_class_path, seen);
+        for (; first && *first; first++)
+            add_to_class_path(search, *first, seen);
         add_path(search, path ? path : ".", seen);
     }
     return search->class_path;
+}
+
+const GError *search_skipped(const Search *search)
+{
+    return search->skipped;
 }
 
 static char *declared_module_name(const Source *source)
@@ -277,8 +284,8 @@ static Source *find_file(Search *search, Source *jdk, const char *file, char **n
                      : NULL;
     Source *found = module ? try_source(jdk, module, file, name) : NULL;
 
-    for (uint32_t i = 0; !found && i < class_path(search)->len; i++)
-        found = try_source(class_path(search)->pdata[i], "", file, name);
+    for (uint32_t i = 0; !found && i < search_class_path(search, NULL)->len; i++)
+        found = try_source(search->class_path->pdata[i], "", file, name);
     return found;
 }
 

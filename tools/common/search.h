@@ -33,6 +33,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 /* The image of the JDK named by --system, by JAVA_HOME or by the `java` in PATH. */
 Source *search_jdk(Search *search, GError **error);
 
+/* The Sources of the class path, in order. The first call opens them, and puts the folders and
+ * archives in `first`, which may be NULL, before the others. */
+const GPtrArray *search_class_path(Search *search, char *const *first);
+
+/* Why the first unreadable entry of a path was left out; NULL when none was. */
+const GError *search_skipped(const Search *search);
+
 /* The module named by --module; the caller owns `*root`, which its names start with. */
 Source *search_module(Search *search, char **root, GError **error);
 
