@@ -177,12 +177,26 @@ void vm_throw_internal_error(VmThread *thread, const VmMethod *method, const cha
     vm_throw(thread, VM_INTERNAL_ERROR, "%s: %s", name, reason);
 }
 
+/* For a class whose superclasses are all in java.lang, which only the boot loader can define. */
+static bool has_superclass_named(const VmClass *cls, CfText name)
+{
+    for (const LkClass *super = &cls->lk; super; super = super->super)
+        if (cf_text_equal(lk_text(super->name), name))
+            return true;
+    return false;
+}
+
 /* If the type cannot be resolved, that error becomes the pending exception. */
 static bool catches(VmThread *thread, VmClass *owner, uint16_t catch_type)
 {
     const VmClass *type = vm_resolved_class(owner, catch_type);
+    const VmClass *thrown = vm_class_of(vm_decode(thread->exception));
 
     if (!type) {
+        /* Resolution runs a class loader, which needs the very heap or stack that has run out. */
+        if (thrown == vm_known[VM_OUT_OF_MEMORY_ERROR] ||
+            thrown == vm_known[VM_STACK_OVERFLOW_ERROR])
+            return has_superclass_named(thrown, cf_name(owner->lk.file, catch_type));
         VM_SCOPE(thread);
         VmHandle exception = vm_root(thread, vm_catch(thread));
         type = vm_resolve_class(thread, owner, catch_type);
