@@ -12,6 +12,17 @@ static VmObject *monitor_of(const VmMethod *method, const VmValue *args)
     return vm_is_static(method) ? vm_mirror(vm_method_owner(method)) : vm_decode(args[0].ref);
 }
 
+/* A thread that was suspended while in a native method runs no bytecode until it is resumed. */
+static VmValue await_resume(VmThread *thread, const VmMethod *method, VmValue result)
+{
+    bool is_reference = method->return_type == 'L' || method->return_type == '[';
+    VmHandle kept =
+        vm_root(thread, is_reference && !vm_failed(thread) ? vm_decode(result.ref) : NULL);
+
+    vm_poll(thread, NULL);
+    return is_reference ? vm_ref(*kept) : result;
+}
+
 VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
 {
     if (method->intrinsic && method->intrinsic(thread, args))
@@ -27,6 +38,8 @@ VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
     if (is_synchronized)
         vm_lock(thread, monitor_of(method, args), args);
     VmValue result = vm_run_native(thread, method, args);
+    if (VM_UNLIKELY(vm_record(thread)->is_suspended))
+        result = await_resume(thread, method, result);
     if (is_synchronized)
         vm_unlock(thread, monitor_of(method, args));
     thread->stack_top = top;
