@@ -1,5 +1,6 @@
 /* The objects of java.lang.reflect, and the boxes of primitives. */
 #pragma once
+#include "jdk/known.h"
 #include <jvmkit/engine.h>
 
 /* A Method, or a Constructor for <init>. */
@@ -26,17 +27,19 @@ VmObject *vm_class_name_string(VmThread *thread, const VmClass *cls);
 /* None of the following collects. */
 
 /* What the getModifiers methods give. */
-uint16_t vm_class_modifiers(const VmClass *cls);
+uint16_t vm_class_modifiers(VmClass *cls);
 uint16_t vm_method_modifiers(const VmMethod *method);
 uint16_t vm_field_modifiers(const VmField *field);
 
-/* The class of the innermost elements of an array; any other class itself. */
-const VmClass *vm_element_class(const VmClass *cls);
-VmObject *vm_protection_domain(const VmClass *cls);
 bool vm_is_record(const VmClass *cls);
 
 /* Whether not even reflection may write the field. */
 bool vm_is_trusted_final(const VmField *field);
+
+VM_INLINE VmObject *vm_protection_domain(const VmClass *cls)
+{
+    return vm_load_ref(vm_mirror(cls), vm_offsets.class_domain);
+}
 
 VM_INLINE bool vm_is_constructor(const VmMethod *method)
 {

@@ -99,6 +99,9 @@ VmClass *vm_nest_host(VmThread *thread, VmClass *cls);
  * for an instruction, failing with the same errors. */
 
 bool vm_check_class_access(VmThread *thread, VmClass *from, VmClass *to);
+/* A security manager may close `to`, which `loader` found, to the protection domain of `from`. */
+bool vm_check_package_access(VmThread *thread, const VmLoader *loader, const VmClass *from,
+                             const VmClass *to);
 VmField *vm_link_field(VmThread *thread, const LkReference *reference);
 /* A signature-polymorphic reference gives the declared method. */
 VmMethod *vm_link_method(VmThread *thread, const LkReference *reference);

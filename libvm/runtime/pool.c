@@ -52,10 +52,10 @@ static void *settle(VmThread *thread, VmClass *from, uint16_t index, void *resul
     return outcome(thread, winner);
 }
 
-/* With a security manager, a class may be closed to the protection domain that names it. */
-static bool check_package_access(VmThread *thread, const VmClass *from, const VmClass *to)
+bool vm_check_package_access(VmThread *thread, const VmLoader *loader, const VmClass *from,
+                             const VmClass *to)
 {
-    if (!from->loader->object || from->skips_checks ||
+    if (!loader->object || from->skips_checks ||
         !vm_load_ref(vm_mirror(vm_known[VM_SYSTEM]), vm_offsets.system_security))
         return true;
     VM_SCOPE(thread);
@@ -63,7 +63,7 @@ static bool check_package_access(VmThread *thread, const VmClass *from, const Vm
     while (vm_is_array(to))
         to = vm_component(to);
     if (*domain && !vm_is_primitive(to))
-        vm_upcall(thread, VM_UPCALL_CHECK_PACKAGE_ACCESS, from->loader->object, to->mirror, domain);
+        vm_upcall(thread, VM_UPCALL_CHECK_PACKAGE_ACCESS, loader->object, to->mirror, domain);
     return !vm_failed(thread);
 }
 
@@ -74,8 +74,8 @@ VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index)
     if (entry)
         return outcome(thread, entry);
     VmClass *cls = vm_load_class(thread, from->loader, vm_symbol(cf_name(from->lk.file, index)));
-    bool usable =
-        cls && check_package_access(thread, from, cls) && vm_check_class_access(thread, from, cls);
+    bool usable = cls && vm_check_package_access(thread, from->loader, from, cls) &&
+                  vm_check_class_access(thread, from, cls);
     return settle(thread, from, index, usable ? cls : NULL);
 }
 

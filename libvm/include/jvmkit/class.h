@@ -34,6 +34,7 @@ struct VmClass {
     bool is_hidden;
     bool is_trusted;   /* from the JDK's image, so its code needs no checks */
     bool skips_checks; /* a generated reflection accessor: no verification, no access checks */
+    _Atomic uint16_t modifiers; /* a cache for Class.getModifiers; 0 at first */
     LkClass lk;
     VmHandle mirror;
     VmLoader *loader;

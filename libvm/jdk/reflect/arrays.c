@@ -9,12 +9,12 @@ enum { MAX_DIMENSIONS = 255 }; /* JVMS 4.3.2 */
 /* libjava names a primitive type by the operand of newarray. */
 static char type_of_code(int32_t code)
 {
-    return vm_component(vm_primitive_array_class(code))->type;
+    return vm_primitive_array_class(code)->element_type;
 }
 
 static char element_type(const VmObject *array)
 {
-    return vm_component(vm_class_of(array))->type;
+    return vm_class_of(array)->element_type;
 }
 
 static size_t element_offset(const VmObject *array, int32_t index)

@@ -6,8 +6,6 @@
 #include "runtime/options.h"
 #include "runtime/text.h"
 
-enum { BOOLEAN_ARRAY_TYPE = 4 }; /* the operand of newarray */
-
 typedef enum { FOR_SYSTEM, FOR_USER, FOR_PACKAGE, FOR_CLASS } Reach;
 
 typedef struct {
@@ -87,9 +85,8 @@ static bool list_directives(VmThread *thread, VmHandle holder, Reach reach, uint
     for (guint i = 0; i < directive_count(); i++)
         count += directive_at(i).reach == reach;
     VmHandle names = vm_new_blank_array(thread, VM_STRING, count);
-    VmClass *booleans = vm_primitive_array_class(BOOLEAN_ARRAY_TYPE);
     if (!names || !vm_set_field(thread, holder, verdicts_offset,
-                                vm_new_array(thread, booleans, (int32_t)count)))
+                                vm_new_array_of(thread, vm_primitive_class('Z'), (int32_t)count)))
         return false;
     for (guint i = 0, filled = 0; filled < count; i++) {
         Directive directive = directive_at(i);

@@ -5,18 +5,6 @@
 #include "runtime/loaders.h"
 #include "runtime/text.h"
 
-const VmClass *vm_element_class(const VmClass *cls)
-{
-    while (vm_is_array(cls))
-        cls = vm_component(cls);
-    return cls;
-}
-
-VmObject *vm_protection_domain(const VmClass *cls)
-{
-    return vm_load_ref(vm_mirror(cls), vm_offsets.class_domain);
-}
-
 bool vm_is_record(const VmClass *cls)
 {
     return (cls->lk.access & CF_ACC_FINAL) && vm_super(cls) == vm_known[VM_RECORD] &&
@@ -145,7 +133,7 @@ VM_EXPORT(jbyteArray, JVM_GetClassTypeAnnotations, JNIEnv *env, jclass cls)
     return class_bytes(thread, cls, CF_ATTR_VISIBLE_TYPE_ANNOTATIONS);
 }
 
-static const VmClass *class_argument(const VmValue *args)
+static VmClass *class_argument(const VmValue *args)
 {
     return vm_mirror_class(vm_decode(args[0].ref));
 }

@@ -1,8 +1,6 @@
 /* The natives through which the library finds and defines classes. */
 #include "jdk/objects.h"
-#include "jdk/reflection.h"
 #include "jni/env.h"
-#include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
 #include "runtime/text.h"
@@ -16,31 +14,20 @@ VM_EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name)
     return vm_local_class(thread, vm_try_load_class(thread, vm_boot_loader, vm_symbol_of(name)));
 }
 
-/* Lets a security manager refuse `caller` the package of `cls`. */
-static bool check_package_access(VmThread *thread, VmHandle loader, const VmClass *cls,
-                                 const VmClass *caller)
-{
-    VmHandle domain = vm_root_result(thread, vm_protection_domain(caller));
-
-    if (loader && domain)
-        vm_upcall(thread, VM_UPCALL_CHECK_PACKAGE_ACCESS, loader, vm_element_class(cls)->mirror,
-                  domain);
-    return !vm_failed(thread);
-}
-
-/* Class.forName. The library passes `caller` only under a security manager, or without a loader. */
+/* Class.forName. `caller` may be null. */
 VM_EXPORT(jclass, JVM_FindClassFromCaller, JNIEnv *env, const char *name, jboolean initialize,
-          jobject loader, jclass caller)
+          jobject loader_object, jclass caller)
 {
     VM_ENTER(thread, env);
-    VmClass *cls = vm_try_load_class(thread, vm_loader_of(vm_unwrap(loader)), vm_symbol_of(name));
+    VmLoader *loader = vm_loader_of(vm_unwrap(loader_object));
+    VmClass *cls = vm_try_load_class(thread, loader, vm_symbol_of(name));
 
     if (!cls) {
         if (!vm_failed(thread))
             vm_throw(thread, VM_CLASS_NOT_FOUND_EXCEPTION, "%s", name);
         return NULL;
     }
-    if (caller && !check_package_access(thread, (VmHandle)loader, cls, vm_unwrap_class(caller)))
+    if (caller && !vm_check_package_access(thread, loader, vm_unwrap_class(caller), cls))
         return NULL;
     if (initialize && cls->lk.file && !vm_initialize(thread, cls))
         return NULL;

@@ -5,8 +5,10 @@
 #include "runtime/loaders.h"
 #include "runtime/text.h"
 
-/* The flags that JVMS 4.7.6 assigns. */
-enum { CLASS_MODIFIERS = 0x761f };
+enum {
+    CLASS_MODIFIERS = 0x761f, /* the flags that JVMS 4.7.6 assigns */
+    MODIFIERS_KNOWN = 0x8000, /* tells a cached 0 from an empty cache */
+};
 
 /* A row of InnerClasses. `outer` is 0 unless the class is a member; `name` if it is anonymous. */
 typedef struct {
@@ -63,14 +65,14 @@ static InnerRow own_row(const VmClass *cls)
     return (InnerRow){0};
 }
 
-uint16_t vm_class_modifiers(const VmClass *cls)
+static uint16_t find_modifiers(const VmClass *cls)
 {
     const uint16_t visibility = CF_ACC_PUBLIC | CF_ACC_PRIVATE | CF_ACC_PROTECTED;
 
     if (vm_is_primitive(cls))
         return CF_ACC_PUBLIC | CF_ACC_ABSTRACT | CF_ACC_FINAL;
     if (vm_is_array(cls))
-        return (vm_class_modifiers(vm_element_class(cls)) & visibility) | CF_ACC_ABSTRACT |
+        return (vm_class_modifiers(vm_component(cls)) & visibility) | CF_ACC_ABSTRACT |
                CF_ACC_FINAL;
     InnerRow row = own_row(cls);
     uint16_t access = row.inner ? row.access : cls->lk.access;
@@ -81,6 +83,17 @@ uint16_t vm_class_modifiers(const VmClass *cls)
     if (!row.inner && vm_class_attribute(cls, CF_ATTR_SYNTHETIC))
         access |= CF_ACC_SYNTHETIC;
     return access & CLASS_MODIFIERS;
+}
+
+uint16_t vm_class_modifiers(VmClass *cls)
+{
+    uint16_t cached = atomic_load_explicit(&cls->modifiers, memory_order_relaxed);
+
+    if (!cached) {
+        cached = find_modifiers(cls) | MODIFIERS_KNOWN;
+        atomic_store_explicit(&cls->modifiers, cached, memory_order_relaxed);
+    }
+    return cached & CLASS_MODIFIERS;
 }
 
 /* Fails unless `outer` too lists `inner`, as its member or else as a local class. */

@@ -10,7 +10,6 @@
 #include "runtime/text.h"
 
 enum {
-    INT_ARRAY_TYPE = 10, /* the operand of newarray */
     INTS_PER_FRAME = sizeof(VmTraceFrame) / sizeof(int32_t),
     BUFFERED_FRAMES = 1024, /* the default depth limit, so that one walk is enough */
     NATIVE_LINE = -2,
@@ -57,8 +56,8 @@ void vm_fill_backtrace(VmThread *thread, VmHandle throwable)
     VmTraceFrame buffer[BUFFERED_FRAMES];
     const VmClass *cls = vm_class_of(vm_deref(throwable));
     uint32_t depth = capture_trace(thread, cls, buffer, BUFFERED_FRAMES);
-    VmObject *array = vm_new_array(thread, vm_primitive_array_class(INT_ARRAY_TYPE),
-                                   (int32_t)(depth * INTS_PER_FRAME));
+    VmObject *array =
+        vm_new_array_of(thread, vm_primitive_class('I'), (int32_t)(depth * INTS_PER_FRAME));
 
     if (!array) {
         vm_catch(thread);

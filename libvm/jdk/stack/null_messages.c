@@ -10,8 +10,8 @@
 /* How many fields and array accesses of a chain are shown. */
 enum { MAX_DETAIL = 5 };
 
-/* Indices may nest without end, and each level takes C stack. */
-enum { MAX_NESTING = 100 };
+/* Indices may nest without end, so the operands of one message are counted too. */
+enum { MAX_OPERANDS = 200 };
 
 typedef struct {
     const VmMethod *method;
@@ -19,7 +19,7 @@ typedef struct {
     const CfCode *code;
     VmSources **states;
     GString *out;
-    int nesting;
+    int operand_count;
 } Message;
 
 static bool is_invoke(CfOpcode opcode)
@@ -119,10 +119,8 @@ static void append_element(Message *message, const CfInstruction *load, int deta
     if (!append_operand(message, load->bci, 1, detail - 1))
         g_string_append(message->out, "<array>");
     g_string_append_c(message->out, '[');
-    message->nesting++;
     if (!append_operand(message, load->bci, 0, detail))
         g_string_append(message->out, "...");
-    message->nesting--;
     g_string_append_c(message->out, ']');
 }
 
@@ -131,7 +129,8 @@ static bool append_operand(Message *message, uint32_t bci, uint32_t depth, int d
 {
     CfInstruction source;
 
-    if (detail == 0 || message->nesting > MAX_NESTING || !find_source(message, bci, depth, &source))
+    if (detail == 0 || ++message->operand_count > MAX_OPERANDS ||
+        !find_source(message, bci, depth, &source))
         return false;
     switch (source.opcode) {
     case CF_OP_ILOAD:
