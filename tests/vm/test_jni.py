@@ -67,7 +67,8 @@ def embed(tmp_path_factory):
     hosts = [(compile_c(SOURCES / "embed.c", output=folder / "ours"), OUR_LIBJVM),
              (compile_c(SOURCES / "embed.c", output=folder / "stock", flags=PLAIN), STOCK_LIBJVM)]
     class_path = f"-Djava.class.path={compile_java(SOURCES)}"
-    return lambda *words: [run(*host, *words, class_path, cwd=folder) for host in hosts]
+    settings = {"cwd": folder, "env": {"ASAN_OPTIONS": "detect_leaks=0"}}
+    return lambda *words: [run(*host, *words, class_path, **settings) for host in hosts]
 
 
 @pytest.mark.parametrize("words, status, line", [

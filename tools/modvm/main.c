@@ -152,6 +152,15 @@ static char *vm_option(GError **error)
     return g_strconcat("-XXaltjvm=", folder, NULL);
 }
 
+#ifdef JVMKIT_SANITIZE
+/* libjli frees nothing, and the leak checker cannot see the pointers in the VM's own mappings. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "detect_leaks=0";
+}
+#endif
+
 static int fail(const char *message)
 {
     fprintf(stderr, "modvm: %s\n", message);
