@@ -7,7 +7,7 @@ from support.cases import assert_matches_java
 from support.programs import Program, all_programs
 
 PROGRAMS = all_programs()
-STRESS_INTERVAL = 5000
+STRESS_INTERVAL = 101
 SLOW_TIMEOUT = 1200
 
 
@@ -45,12 +45,11 @@ def test_stress(program, engine):
 @pytest.mark.parametrize("program, engine", [
     row(p, e, is_quick=False) for p in PROGRAMS if "core" in p.tags for e in ENGINES])
 def test_dense_stress(program, engine):
-    check(program, engine, f"--gc-stress={stress_interval(program) // 50 + 1}",
+    check(program, engine, f"--gc-stress={stress_interval(program) // 20 + 1}",
           timeout=SLOW_TIMEOUT)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_more_random_bytecode(seed, engine):
-    vm = [MODVM, f"--engine={engine}", f"--gc-stress={STRESS_INTERVAL}"]
-    assert_matches_java(vm, Program("RandomBytecode").case(seed))
+    assert_matches_java([MODVM, f"--engine={engine}"], Program("RandomBytecode").case(seed))

@@ -96,15 +96,9 @@ static bool create(const VmHeapConfig *config, GError **error)
     return shadows != MAP_FAILED;
 }
 
-static VmSpan allocate(size_t least G_GNUC_UNUSED, size_t wanted)
+static VmSpan allocate(size_t least, size_t wanted)
 {
-    char *start = top;
-
-    do {
-        if (wanted > (size_t)(heap.end - start))
-            return (VmSpan){0};
-    } while (!atomic_compare_exchange_weak(&top, &start, start + wanted));
-    return (VmSpan){start, start + wanted};
+    return vm_bump(&top, heap.end, least, wanted);
 }
 
 static size_t list_spaces(VmSpace *spaces)
@@ -125,7 +119,7 @@ static const VmBarrier barrier = {
     .after_store = record,
 };
 
-G_MODULE_EXPORT const VmGcPlugin vm_gc_plugin = {
+VM_PLUGIN_EXPORT const VmGcPlugin vm_gc_plugin = {
     .info = {CLAIMED_ABI_VERSION, "shadow", "checks the barrier", options},
     .barrier = &barrier,
     .create = create,

@@ -1,5 +1,5 @@
 // arraycopy, clone, hashCode and the methods of Arrays, with overlaps, bad ranges and bad types.
-// test: core stress=50000 -XX:-OmitStackTraceInFastThrow
+// test: core stress=500 -XX:-OmitStackTraceInFastThrow
 import static kit.Kit.*;
 import java.lang.reflect.Array;
 import java.util.*;

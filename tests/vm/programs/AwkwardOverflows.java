@@ -1,5 +1,5 @@
 // Stack overflow inside the VM's own work: linking, reflection, handles, natives and handlers.
-// test: core stress=20000 -Xss300k
+// test: core stress=700 -Xss300k
 import static java.lang.invoke.MethodType.methodType;
 import static kit.Kit.*;
 import java.lang.invoke.*;
@@ -92,7 +92,8 @@ public class AwkwardOverflows {
         brink("native", () -> StrictMath.sin(1));
         brink("loading", () -> Class.forName("java.util.BitSet"));
         byte[] file = new Forge().cls("Late", Forge.OBJECT).bytes();
-        brink("defining", () -> new Forge().define(file).getConstructor().newInstance() != null);
+        brink("defining",
+                () -> Class.forName("Late", true, new Forge().define(file).getClassLoader()));
         brink("reflection", () -> String.class.getMethod("length").invoke("four"));
         brink("walking", () -> StackWalker.getInstance().walk(frames -> frames.count() > 100));
         brink("locking", () -> { synchronized (LOCK) { LOCK.wait(1); return "woke"; } });

@@ -1,5 +1,5 @@
 // Each way of allocating fails with a catchable error in a full heap, and works again afterwards.
-// test: gc collects stress=200000 -Xmx24m
+// test: gc collects stress=2000 -Xmx24m
 import static kit.Kit.*;
 import java.lang.ref.SoftReference;
 import java.lang.reflect.Array;

@@ -1,5 +1,5 @@
 // Threads rewire their graphs and trade subtrees while collections run; checksums must hold.
-// test: gc collects -Xmx64m
+// test: gc collects stress=2000 -Xmx64m
 import static kit.Kit.*;
 import java.util.*;
 import java.util.concurrent.atomic.*;

@@ -1,5 +1,5 @@
 // -Xms and -Xmx: growth, OutOfMemoryError caught and recovered from, huge arrays, and fragmentation.
-// test: gc collects -Xms6m -Xmx32m
+// test: gc collects stress=500 -Xms6m -Xmx32m
 import static kit.Kit.*;
 import java.util.*;
 

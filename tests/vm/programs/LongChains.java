@@ -1,5 +1,5 @@
 // A million-node list survives collections, and identity hashes and locks survive moves.
-// test: gc collects -Xmx160m
+// test: gc collects stress=7000 -Xmx160m
 import static kit.Kit.*;
 import java.util.*;
 

@@ -1,5 +1,5 @@
 // Math, the bit methods of the boxes, and BigInteger, on edge values.
-// test: core stress=50000 -XX:-OmitStackTraceInFastThrow
+// test: core stress=300 -XX:-OmitStackTraceInFastThrow
 import static kit.Kit.*;
 import java.math.BigInteger;
 import java.util.*;

@@ -1,5 +1,5 @@
 // Every way of storing a young object into an old one must be seen by the collector.
-// test: gc collects -Xmx48m
+// test: gc collects stress=500 -Xmx48m
 import static kit.Kit.*;
 import java.lang.invoke.*;
 import java.lang.reflect.*;

@@ -1,6 +1,6 @@
 // Every arithmetic, conversion and comparison on every pair of edge values, with each operand as a
 // local and as a constant, since an engine may have a handler for each combination.
-// test: core stress=50000 -XX:-OmitStackTraceInFastThrow
+// test: core stress=700 -XX:-OmitStackTraceInFastThrow
 import static org.objectweb.asm.Opcodes.*;
 import java.lang.reflect.*;
 import java.util.*;

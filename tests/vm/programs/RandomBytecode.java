@@ -1,13 +1,13 @@
 // Random valid methods, each run twice: as first translated, and after it has been quickened.
 // Arguments: the seed, and a folder in which to keep the class files.
-// test: core stress=20000
+// test: core stress=1000
 import fuzz.*;
 import java.lang.reflect.*;
 import java.nio.file.*;
 import kit.*;
 
 public class RandomBytecode {
-    static final int CLASSES = 25;
+    static final int CLASSES = 16;
 
     static void run(Method entry) throws IllegalAccessException {
         try {

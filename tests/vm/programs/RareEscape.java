@@ -1,5 +1,5 @@
 // Objects that seem not to escape must be rebuilt when they do: rare paths, cycles, locks and hashes.
-// test: jit
+// test: jit stress=500
 import static kit.Kit.*;
 
 public class RareEscape {

@@ -1,5 +1,5 @@
 // String, StringBuilder and the charsets, on both codings and lengths around a machine word.
-// test: core stress=50000 -XX:-OmitStackTraceInFastThrow
+// test: core stress=300 -XX:-OmitStackTraceInFastThrow
 import java.nio.charset.*;
 import java.util.*;
 import kit.*;
@@ -26,8 +26,9 @@ public class TextIntrinsics {
                         0x1f600, 0x10061, Integer.MIN_VALUE, Integer.MAX_VALUE)
                 .withEach(Locale.class, Locale.ROOT);
         sweep.run(String.class, "charAt|length|isEmpty|hashCode|equals.*|compareTo.*|.*[iI]ndexOf"
-                + "|contains|contentEquals|(starts|ends)With|regionMatches|substring|concat|replace"
-                + "|getChars|toCharArray|codePoint.*|to(Low|Upp)erCase|trim|copyValueOf");
+                + "|contains|contentEquals|(starts|ends)With|regionMatches|substring|concat"
+                + "|replace|getChars|toCharArray|codePoint[A-Z].*|to(Low|Upp)erCase|trim"
+                + "|copyValueOf");
         sweep.run(StringBuilder.class, "append|toString|indexOf|reverse|compareTo");
         for (String charset : List.of("UTF-8", "ISO-8859-1", "US-ASCII", "UTF-16LE")) {
             for (String text : texts) {

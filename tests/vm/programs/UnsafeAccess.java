@@ -1,5 +1,5 @@
 // Each family of Unsafe's accesses, on and off the heap, and the buffers that are built on them.
-// test: core stress=20000 --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+// test: core stress=1000 --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 import java.lang.reflect.*;
 import java.nio.*;
 import java.util.*;

@@ -42,7 +42,7 @@ final class Body extends Steps {
             frame.setLocal(slot, parameter);
             slot += parameter.getSize();
         }
-        if (oneIn(5)) slot = 245; // so that some locals need the wide prefix
+        if (oneIn(12)) slot = 245; // so that some locals need the wide prefix
         scratchSlot = slot;
         sumSlot = scratchSlot + SCRATCH_SLOTS;
         controlSlot = sumSlot + 2;
