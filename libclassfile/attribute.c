@@ -16,7 +16,7 @@ const CfAttributeInfo cf_attribute_info[] = {
     ROW(CONSTANT_VALUE, "ConstantValue", CF_IN_STATIC_FIELD, 0, false),
     ROW(CODE, "Code", CF_IN_METHOD, 0, false),
     ROW(STACK_MAP_TABLE, "StackMapTable", CF_IN_CODE, 50, false),
-    ROW(EXCEPTIONS, "Exceptions", CF_IN_METHOD, 0, true),
+    ROW(EXCEPTIONS, "Exceptions", CF_IN_METHOD, 0, false),
     ROW(INNER_CLASSES, "InnerClasses", CF_IN_CLASS, 0, false),
     ROW(ENCLOSING_METHOD, "EnclosingMethod", CF_IN_CLASS, 49, false),
     ROW(SYNTHETIC, "Synthetic", DECLARATION, 0, true),

@@ -155,7 +155,10 @@ static bool has_repeats(RowKeys rows)
 static bool check_distinct_locals(CfChecker *checker, CfAttributes attributes)
 {
     RowKeys locals = sorted_keys(attributes, CF_ATTR_LOCAL_VARIABLE_TABLE, LOCAL_ROW);
-    RowKeys generics = sorted_keys(attributes, CF_ATTR_LOCAL_VARIABLE_TYPE_TABLE, LOCAL_ROW);
+    /* HotSpot compares the generic types with the variables only if there are any. */
+    RowKeys generics = locals.count
+                           ? sorted_keys(attributes, CF_ATTR_LOCAL_VARIABLE_TYPE_TABLE, LOCAL_ROW)
+                           : (RowKeys){NULL, 0};
     bool matched = true, repeated = has_repeats(locals) || has_repeats(generics);
 
     for (size_t i = 0; i < generics.count && matched; i++)

@@ -80,9 +80,12 @@ static bool is_object(const CfClass *cls, uint16_t index)
 static bool check_superclass(CfChecker *checker)
 {
     const CfClass *cls = checker->cls;
+    bool is_root = checker->is_module || is_object(cls, cls->this_index);
 
-    if (!cls->super_index && (checker->is_module || is_object(cls, cls->this_index)))
-        return !cls->interface_count || cf_reject(checker, "a root class has interfaces");
+    if (is_root && cls->interface_count)
+        return cf_reject(checker, "a root class has interfaces");
+    if (is_root && !cls->super_index)
+        return true;
     return cf_check_plain_class(checker, cls->super_index, "superclass") &&
            (!(cls->access & CF_ACC_INTERFACE) || is_object(cls, cls->super_index) ||
             cf_reject(checker, "an interface's superclass must be java.lang.Object"));

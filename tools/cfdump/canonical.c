@@ -34,7 +34,9 @@ static bool is_omitted(const CfScope *scope)
 static bool is_unordered(const CfScope *list)
 {
     return list && list->is_list &&
-           (g_str_equal(list->name, "attributes") || g_str_equal(list->name, "classes"));
+           (g_str_equal(list->name, "attributes") || g_str_equal(list->name, "classes") ||
+            is_attribute(list->parent, "RuntimeVisibleTypeAnnotations") ||
+            is_attribute(list->parent, "RuntimeInvisibleTypeAnnotations"));
 }
 
 static bool is_section(const CfScope *scope)

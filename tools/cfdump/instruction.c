@@ -31,8 +31,11 @@ void instruction_add(GString *out, const CfClass *cls, const CfInstruction *inst
     text_add(out, *at == CF_OP_WIDE ? "wide " : "");
     text_add(out, instruction_mnemonic(at));
     if (operands_use_pool(instruction_operands(at))) {
-        g_string_append_printf(out, " #%u ", instruction->index);
+        const char *quote = cf_tag(cls, instruction->index) == CF_TAG_STRING ? "\"" : "";
+
+        g_string_append_printf(out, " #%u %s", instruction->index, quote);
         constant_add(out, cls, instruction->index);
+        text_add(out, quote);
     }
     instruction_add_operands(out, instruction, instruction_operands(at), NULL, NULL);
 }

@@ -72,8 +72,7 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, Settings *
 
     g_option_context_set_summary(
         context,
-        "Shows class files as javap does; with no display option, as javap -v -p.\n"
-        "An INPUT is a class file, jar, jmod, folder, class name or URL, or - for standard input.\n"
+        "Shows class files as javap does; with no display option, as javap -v -p.\n" INPUT_HELP "\n"
         "javap's spellings, such as -public and -sysinfo, work too.");
     search_add_options(context, search);
     g_option_context_add_main_entries(context, entries, NULL);
@@ -119,8 +118,6 @@ static void run(Tool *tool, const Options *options, Settings *settings, const Se
 
     if (options->diff && g_strv_length(inputs) != 2) {
         tool_report(tool, STATUS_ERROR, "--diff takes two inputs");
-    } else if (!*inputs && !search->module) {
-        tool_report(tool, STATUS_ERROR, "no input; try --help");
     } else if (options->diff) {
         show_diff(tool, search, inputs, settings);
     } else if (!options->cfg) {
@@ -145,7 +142,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_auto(SearchOptions) search = {0};
     g_auto(GStrv) inputs = parse_options(&tool, argv, &options, &settings, &search);
 
-    if (inputs && settle(&tool, &options, &settings))
+    if (inputs && settle(&tool, &options, &settings) && inputs_given(&tool, &search, inputs))
         run(&tool, &options, &settings, &search, inputs);
     g_clear_pointer(&settings.methods, g_pattern_spec_free);
     return (int)tool.status;

@@ -316,3 +316,8 @@ void inputs_walk(const SearchOptions *options, char *const *arguments, InputHand
     for (; *arguments && !walk.stopped; arguments++)
         add_argument(&walk, *arguments);
 }
+
+bool inputs_given(Tool *tool, const SearchOptions *options, char *const *arguments)
+{
+    return *arguments || options->module || tool_report(tool, STATUS_ERROR, "no input; try --help");
+}

@@ -27,3 +27,9 @@ typedef bool InputHandler(void *context, Input *input);
 /* Hands over the classes of `arguments`, in order; with no arguments, those of --module. */
 void inputs_walk(const SearchOptions *options, char *const *arguments, InputHandler *handler,
                  void *context);
+
+/* Whether there is anything to walk; if not, it reports bad usage. */
+bool inputs_given(Tool *tool, const SearchOptions *options, char *const *arguments);
+
+#define INPUT_HELP \
+    "An INPUT is a class file, jar, jmod, folder, class name or URL, or - for standard input."

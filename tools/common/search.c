@@ -215,7 +215,7 @@ static char *module_name(const Source *source, const char *path)
         (name = source_manifest_value(source, "Automatic-Module-Name")))
         return name;
     g_autofree char *file = g_path_get_basename(path);
-    g_auto(GStrv) stem = g_regex_split_simple("^[^A-Za-z0-9]+|[^A-Za-z0-9]*(-\\d+\\..*|\\.jar)$",
+    g_auto(GStrv) stem = g_regex_split_simple("^[^A-Za-z0-9]+|[^A-Za-z0-9]*(?:-\\d+\\..*|\\.jar)$",
                                               file, G_REGEX_RAW, 0);
     g_autofree char *trimmed = g_strjoinv("", stem);
     g_auto(GStrv) words = g_regex_split_simple("[^A-Za-z0-9]+", trimmed, G_REGEX_RAW, 0);

@@ -28,9 +28,10 @@ bool source_is_folder(const Source *source)
     return source->prefix[0] == '/' && !g_str_has_suffix(source->prefix, "!/");
 }
 
-static char *escape_for_url(const char *path)
+/* javap escapes what is not ASCII in an archive's path, but not in an entry's name. */
+static char *escape_for_url(const char *path, bool keep_letters)
 {
-    return g_uri_escape_string(path, ";/?:@&=+$,[]!'()*", true);
+    return g_uri_escape_string(path, ";/:@&=+$,!'()*", keep_letters);
 }
 
 static Source *wrap_archive(CfContainer *container, const char *url, int release)
@@ -61,7 +62,7 @@ Source *source_open(const char *path, int release, GError **error)
         source->prefix = g_build_filename(absolute, "/", NULL);
         return source;
     }
-    g_autofree char *escaped = escape_for_url(absolute);
+    g_autofree char *escaped = escape_for_url(absolute, false);
     g_autofree char *url = g_strconcat("file://", escaped, NULL);
     return wrap_archive(container, url, release);
 }
@@ -88,7 +89,7 @@ Source *source_open_jdk(const char *home, GError **error)
 
 char *source_location(const Source *source, const char *name)
 {
-    g_autofree char *escaped = source_is_folder(source) ? NULL : escape_for_url(name);
+    g_autofree char *escaped = source_is_folder(source) ? NULL : escape_for_url(name, true);
 
     return g_strconcat(source->prefix, escaped ? escaped : name, NULL);
 }

@@ -1,5 +1,6 @@
 #include "tool.h"
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -43,6 +44,7 @@ GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias 
         G_OPTION_ENTRY_NULL,
     };
 
+    setlocale(LC_CTYPE, ""); /* for --help */
     g_set_prgname(tool->name);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, &words, &error)) {

@@ -1,0 +1,2 @@
+TOOL := cpdump
+include tools/common/tool.mk
