@@ -6,6 +6,9 @@
  * roots, so &args[n].ref is a handle. Handles that it makes are released on return. */
 typedef VmValue (*VmBuiltin)(VmThread *thread, VmValue *args);
 
+/* For a native with no work in this VM, such as a registerNatives of builtins. It returns 0. */
+VmValue vm_do_nothing(VmThread *thread, VmValue *args);
+
 /* With both, the intrinsic is tried first. A native with only an intrinsic, which declines, goes
  * through JNI. */
 typedef struct {

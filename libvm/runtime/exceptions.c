@@ -62,6 +62,16 @@ void vm_throw(VmThread *thread, VmKnownClass id, const char *format, ...)
         vm_throw_new(thread, cls, message, NULL);
 }
 
+void vm_wrap_pending(VmThread *thread, VmKnownMethod constructor)
+{
+    VM_SCOPE(thread);
+    VmHandle cause = vm_root(thread, vm_catch(thread));
+    const VmObject *wrapper = vm_construct(thread, constructor, cause);
+
+    if (wrapper)
+        vm_rethrow(thread, wrapper);
+}
+
 void vm_throw_error(VmThread *thread, const GError *error)
 {
     static const VmKnownClass of_file[] = {

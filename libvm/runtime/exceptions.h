@@ -10,6 +10,9 @@ void vm_throw(VmThread *thread, VmKnownClass id, const char *format, ...) G_GNUC
 /* The same for any Throwable class. `message` and `cause` may each be NULL. */
 void vm_throw_new(VmThread *thread, VmClass *cls, const char *message, VmHandle cause);
 
+/* Throws what `constructor`, which takes a Throwable, makes of the pending exception. */
+void vm_wrap_pending(VmThread *thread, VmKnownMethod constructor);
+
 /* Throws the Java error that a CF_ERROR or LK_ERROR stands for. */
 void vm_throw_error(VmThread *thread, const GError *error);
 

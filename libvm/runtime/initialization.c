@@ -125,16 +125,6 @@ static void remember_failure(VmThread *thread, VmClass *cls)
     vm_rethrow(thread, vm_deref(failure));
 }
 
-static void wrap_failure(VmThread *thread)
-{
-    VM_SCOPE(thread);
-    VmHandle cause = vm_root(thread, vm_catch(thread));
-    const VmObject *error = vm_construct(thread, VM_UPCALL_NEW_INITIALIZER_ERROR, cause);
-
-    if (error)
-        vm_rethrow(thread, error);
-}
-
 static bool throw_erroneous(VmThread *thread, const VmClass *cls)
 {
     g_autofree char *name = vm_class_name(cls);
@@ -202,6 +192,6 @@ bool vm_initialize(VmThread *thread, VmClass *cls)
     remember_failure(thread, cls);
     finish(thread, cls, VM_CLASS_ERRONEOUS);
     if (!vm_pending_is(thread, VM_ERROR))
-        wrap_failure(thread);
+        vm_wrap_pending(thread, VM_UPCALL_NEW_INITIALIZER_ERROR);
     return false;
 }

@@ -160,12 +160,8 @@ static bool resolve_bootstrap(VmThread *thread, VmClass *from, uint16_t index, B
 /* An Error passes; any other exception becomes the cause of a BootstrapMethodError. */
 static bool fail_bootstrap(VmThread *thread)
 {
-    if (vm_pending_is(thread, VM_ERROR))
-        return false;
-    VmHandle cause = vm_root(thread, vm_catch(thread));
-    const VmObject *error = vm_construct(thread, VM_UPCALL_NEW_BOOTSTRAP_ERROR, cause);
-    if (error)
-        vm_rethrow(thread, error);
+    if (!vm_pending_is(thread, VM_ERROR))
+        vm_wrap_pending(thread, VM_UPCALL_NEW_BOOTSTRAP_ERROR);
     return false;
 }
 

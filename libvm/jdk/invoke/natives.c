@@ -115,13 +115,6 @@ static VmValue set_call_site_target(VmThread *thread G_GNUC_UNUSED, VmValue *arg
     return VM_VOID;
 }
 
-/* Builtins need no registering, no code depends on a call site's target, and the VM has no named
- * constants for the library to compare with its own. */
-static VmValue do_nothing(VmThread *thread G_GNUC_UNUSED, VmValue *args G_GNUC_UNUSED)
-{
-    return VM_VOID;
-}
-
 /* Only an invoke instruction can link a signature-polymorphic method. */
 static VmValue refuse_reflective_call(VmThread *thread, VmValue *args G_GNUC_UNUSED)
 {
@@ -142,9 +135,9 @@ static const VmBinding natives[] = {
     {"getMemberVMInfo", .builtin = member_info},
     {"setCallSiteTargetNormal", .builtin = set_call_site_target},
     {"setCallSiteTargetVolatile", .builtin = set_call_site_target},
-    {"registerNatives", .builtin = do_nothing},
-    {"clearCallSiteContext", .builtin = do_nothing},
-    {"getNamedCon", .builtin = do_nothing},
+    {"registerNatives", .builtin = vm_do_nothing},
+    {"clearCallSiteContext", .builtin = vm_do_nothing}, /* no code depends on a site's target */
+    {"getNamedCon", .builtin = vm_do_nothing},          /* the VM offers no constants to compare */
     {0},
 };
 

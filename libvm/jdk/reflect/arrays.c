@@ -1,6 +1,6 @@
 /* java.lang.reflect.Array. */
 #include "jdk/reflect/internal.h"
-#include "jni/env.h"
+#include "jni/functions.h"
 #include "runtime/exceptions.h"
 #include "runtime/heap.h"
 
@@ -119,22 +119,6 @@ VM_EXPORT(jvalue, JVM_GetPrimitiveArrayElement, JNIEnv *env, jobject handle, jin
     return (jvalue){.j = value.j}; /* its narrower members are the low bytes */
 }
 
-static VmValue read_jvalue(jvalue value, char type)
-{
-    switch (type) {
-    case 'Z':
-        return vm_int(value.z);
-    case 'B':
-        return vm_int(value.b);
-    case 'C':
-        return vm_int(value.c);
-    case 'S':
-        return vm_int(value.s);
-    default:
-        return vm_long(value.j);
-    }
-}
-
 VM_EXPORT(void, JVM_SetPrimitiveArrayElement, JNIEnv *env, jobject array, jint index, jvalue value,
           unsigned char code)
 {
@@ -142,7 +126,7 @@ VM_EXPORT(void, JVM_SetPrimitiveArrayElement, JNIEnv *env, jobject array, jint i
     char type = type_of_code(code);
 
     if (check_primitive_array(thread, vm_unwrap(array)))
-        set_primitive(thread, vm_unwrap(array), index, type, read_jvalue(value, type));
+        set_primitive(thread, vm_unwrap(array), index, type, vm_from_jvalue(type, value));
 }
 
 /* The class with `count` more dimensions than `component`, if such an array can be made. */

@@ -46,10 +46,7 @@ static bool check_callee(VmThread *thread)
 {
     if (!vm_failed(thread))
         return true;
-    VmHandle cause = vm_root(thread, vm_catch(thread));
-    const VmObject *wrapper = vm_construct(thread, VM_UPCALL_NEW_INVOCATION_TARGET, cause);
-    if (wrapper)
-        vm_rethrow(thread, wrapper);
+    vm_wrap_pending(thread, VM_UPCALL_NEW_INVOCATION_TARGET);
     return false;
 }
 

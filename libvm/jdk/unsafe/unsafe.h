@@ -12,6 +12,3 @@ VM_INLINE char *vm_unsafe_address(const VmValue *place)
 {
     return (char *)((uintptr_t)vm_decode(place[0].ref) + (uintptr_t)place[1].j);
 }
-
-/* For a registerNatives whose work the bindings have done. */
-VmValue vm_do_nothing(VmThread *thread, VmValue *args);
