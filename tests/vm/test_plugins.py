@@ -30,7 +30,8 @@ def assert_was_checked(stderr: str, least: int) -> None:
 
 @pytest.mark.parametrize("check", CHECKS)
 def test_every_kind_of_access_passes_the_barrier(shadow, folder, engine, check):
-    library = compile_c(SOURCES / "accesses.c", output=folder / "libaccesses.so")
+    library = compile_c(SOURCES / "accesses.c", output=folder / "libaccesses.so",
+                        flags=["-fno-sanitize=all"])  # the stock java loads it too
     case = Case("accesses", ["-cp", str(compile_java(SOURCES)), "Accesses", str(library)])
     outcome = assert_matches_java([MODVM, shadow, *CHECKS[check], f"--engine={engine}"], case)
     assert_was_checked(outcome.stderr, 100)
