@@ -153,11 +153,12 @@ static char *vm_option(GError **error)
 }
 
 #ifdef JVMKIT_SANITIZE
-/* libjli frees nothing, and the leak checker cannot see the pointers in the VM's own mappings. */
+/* libjli frees nothing, and the leak checker cannot see the pointers in the VM's own mappings.
+ * A Java program may ask Unsafe for any size, and must get an OutOfMemoryError. */
 const char *__asan_default_options(void);
 const char *__asan_default_options(void)
 {
-    return "detect_leaks=0";
+    return "detect_leaks=0:allocator_may_return_null=1";
 }
 #endif
 
