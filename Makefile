@@ -1,5 +1,5 @@
 # make [MODE=release|debug|sanitize] [BUILD=folder]; `make help` lists the targets.
-MAKEFLAGS += --jobs=$(shell nproc) --no-builtin-rules
+MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-builtin-rules
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
@@ -37,6 +37,7 @@ $(BUILD)/obj/%.o: %.c
 # Each part adds what it builds to PRODUCTS, and sets PART_FLAGS on its own objects.
 PRODUCTS :=
 include libclassfile/part.mk
+include libverify/part.mk
 include $(wildcard libvm/part.mk plugins/part.mk tools/*/part.mk mk/*.mk)
 
 .PHONY: all clean

@@ -7,10 +7,12 @@ make bench        time the VM against java -Xint; ARGS=--help lists the options
                   BENCH= picks another benchmark: $(patsubst tests/bench/bench_%.py,%,$(wildcard tests/bench/bench_*.py))
 make lint         check with clang-format, clang-tidy and flake8
 make format       format the C
+make fuzz         fuzz libclassfile and its tools for FUZZ_SECONDS
+make install      install under PREFIX, /usr/local by default; make uninstall undoes it
 make packages     install the Debian packages that the build needs
 make clean        remove $(BUILD)/
 
-demo, test, test-full, bench, lint and format first install the Debian packages that they lack.
+demo, test, test-full, bench, lint, format and fuzz first install the Debian packages they lack.
 Settings: MODE=release|debug|sanitize  BUILD=folder  CC=compiler  JDK=folder
 endef
 
