@@ -37,6 +37,7 @@ $(BUILD)/obj/%.o: %.c
 # Each part adds what it builds to PRODUCTS, and sets PART_FLAGS on its own objects.
 PRODUCTS :=
 include libclassfile/part.mk
+include libverify/part.mk
 include $(wildcard libvm/part.mk plugins/part.mk tools/*/part.mk mk/*.mk)
 
 .PHONY: all clean

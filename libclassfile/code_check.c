@@ -82,8 +82,8 @@ static const char *check_keys(const CfInstruction *lookup)
     return NULL;
 }
 
-static const char *check_operands(const CfClass *cls, const CfCode *code,
-                                  const CfInstruction *instruction)
+const char *cf_operand_problem(const CfClass *cls, const CfCode *code,
+                               const CfInstruction *instruction)
 {
     if ((instruction->opcode == CF_OP_JSR || instruction->opcode == CF_OP_RET) &&
         cls->major_version >= 51)
@@ -151,7 +151,7 @@ bool cf_code_check(const CfClass *cls, const CfCode *code, GError **error)
     for (uint32_t bci = 0; bci < code->length; bci += instruction.length) {
         if (!cf_decode(code, bci, &instruction))
             return fail_at(bci, "illegal or incomplete instruction", error);
-        if ((problem = check_operands(cls, code, &instruction)))
+        if ((problem = cf_operand_problem(cls, code, &instruction)))
             return fail_at(bci, problem, error);
         marks[bci] = cf_target_count(&instruction) ? BRANCHES : STARTS;
     }

@@ -14,10 +14,10 @@ $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_
 $(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
 
 # Plugins use the libraries too, so all of each is kept.
-$(LIBJVM): $(VM_OBJECTS) $(LIBLINK) $(LIBCLASSFILE) libvm/exports.map
+$(LIBJVM): $(VM_OBJECTS) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) libvm/exports.map
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
 	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete \
 	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) \
-	    -Wl,--whole-archive $(LIBLINK) $(LIBCLASSFILE) -Wl,--no-whole-archive \
+	    -Wl,--whole-archive $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) -Wl,--no-whole-archive \
 	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi) -lm

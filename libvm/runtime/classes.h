@@ -18,6 +18,12 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name);
 const LkSymbol *vm_package_of(CfText name);
 void vm_describe_method(VmMethod *method);
 
+/* verification.c */
+bool vm_needs_verifying(const VmClass *cls);
+/* Does nothing for a class that needs none. A failure is not remembered: the next attempt may
+ * find a class that this one could not. */
+bool vm_verify(VmThread *thread, VmClass *cls);
+
 /* mirrors.c */
 /* Does nothing before java.lang.Class is laid out; vm_mirrors_init makes up for that. */
 bool vm_create_mirror(VmThread *thread, VmClass *cls);

@@ -1,8 +1,8 @@
 /* The shape of the operand stack before each instruction. It needs no verifier, and refuses code
  * whose stack would leave the frame. */
 #include "runtime/code_flow.h"
+#include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/loaders.h"
 #include "runtime/metaspace.h"
 
 enum { LAST_VERSION_WITH_SUBROUTINES = 50 };
@@ -136,8 +136,9 @@ static const CfCode *checked_code(const VmMethod *method, GError **error)
     const VmClass *owner = vm_method_owner(method);
     const CfClass *file = owner->lk.file;
     const CfCode *code = method->lk.file->code;
+    bool is_verified = owner->state != VM_CLASS_LOADED && vm_needs_verifying(owner);
 
-    if (!owner->is_trusted && !cf_code_check(file, code, error))
+    if (!owner->is_trusted && !is_verified && !cf_code_check(file, code, error))
         return NULL;
     if (file->major_version > LAST_VERSION_WITH_SUBROUTINES)
         return code;

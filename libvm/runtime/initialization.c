@@ -51,7 +51,7 @@ bool vm_link_class(VmThread *thread, VmClass *cls)
     for (uint32_t i = 0; i < cls->lk.interface_count; i++)
         if (!vm_link_class(thread, vm_class(cls->lk.interfaces[i])))
             return false;
-    if (!constrain_overrides(thread, &cls->lk))
+    if (!vm_verify(thread, cls) || !constrain_overrides(thread, &cls->lk))
         return false;
     atomic_compare_exchange_strong(&cls->state, &expected, VM_CLASS_LINKED);
     return true;

@@ -177,6 +177,17 @@ static bool add_assertion(const Use *use, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+/* The data, if any, is the value. */
+static bool set_verification(const Use *use, GError **error)
+{
+    const char *scope = use->data ? use->data : use->value;
+
+    vm_options.verifies_local = g_str_equal(scope, "all");
+    vm_options.verifies_remote = vm_options.verifies_local || g_str_equal(scope, "remote");
+    return vm_options.verifies_remote || g_str_equal(scope, "none") ||
+           vm_option_fail(error, "expected all, remote or none");
+}
+
 static bool refuse(const Use *use, GError **error)
 {
     return vm_option_fail(error, "this VM has no %s", (const char *)use->data);
@@ -226,6 +237,12 @@ static const Option options[] = {
     {"--enable-preview", NULL, set_flag, &vm_options.enable_preview, "allow preview features"},
     {"-Xbootclasspath/a:", "PATH", append_boot_path, "jdk.boot.class.path.append", "append to the boot class path"},
 
+    {"-Xverify:", "all|remote|none", set_verification, NULL, "what to verify; remote omits the boot loader's classes"},
+    {"-Xverify", NULL, set_verification, "all", NULL},
+    {"-noverify", NULL, set_verification, "none", NULL},
+    {"-XX:?BytecodeVerificationLocal", NULL, set_flag, &vm_options.verifies_local, NULL},
+    {"-XX:?BytecodeVerificationRemote", NULL, set_flag, &vm_options.verifies_remote, NULL},
+
     {"-verbose", NULL, enable_log, "class", NULL},
     {"-verbose:", "class|gc|jni", enable_log, NULL, "the same as --log"},
     {"-Xrs", NULL, set_flag, &vm_options.leaves_signals, "leave SIGHUP, INT, QUIT and TERM alone"},
@@ -251,7 +268,7 @@ static const Option options[] = {
 /* These only tune the inside of HotSpot, so a program means the same without them. */
 static const char *const harmless[] = {
     "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
-    "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xverify:none", "-Xverify:remote", "-Xmn*",
+    "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xmn*",
     "--illegal-access=*", "-XX:SharedArchiveFile=*",
     "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
     "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",

@@ -30,6 +30,7 @@ void vm_options_reset(void)
     vm_options = (VmOptions){.boot_append = g_new0(char *, 1),
                              .stack_size = VM_DEFAULT_STACK_SIZE,
                              .show_null_details = true,
+                             .verifies_remote = true,
                              .max_trace_depth = 1024};
     vm_assertion_options = g_ptr_array_new_with_free_func(g_free);
     vm_input_arguments = g_ptr_array_new_with_free_func(g_free);

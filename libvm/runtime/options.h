@@ -14,6 +14,8 @@ typedef struct {
     bool show_null_details;   /* -XX:+ShowCodeDetailsInExceptionMessages */
     uint32_t max_trace_depth; /* -XX:MaxJavaStackTraceDepth; 0 for no limit */
     uint32_t processor_count; /* -XX:ActiveProcessorCount; 0 asks the system */
+    bool verifies_local;      /* the boot loader's classes, and so all others too */
+    bool verifies_remote;     /* the classes of other loaders */
     bool leaves_signals;      /* -Xrs */
 } VmOptions;
 

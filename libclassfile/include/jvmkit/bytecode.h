@@ -43,6 +43,10 @@ typedef struct {
 /* The instruction's pool operand must be of the right kind. */
 CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instruction);
 
+/* The part of cf_code_check that concerns one instruction alone: what is wrong, or NULL. */
+const char *cf_operand_problem(const CfClass *cls, const CfCode *code,
+                               const CfInstruction *instruction);
+
 /* Checks the static constraints of JVMS 4.9.1 that need no other class: instruction boundaries,
  * branch and handler targets, local variable indices, and the kinds of pool operands.
  * Fails with CF_ERROR_CODE. */

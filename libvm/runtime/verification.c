@@ -1,0 +1,76 @@
+/* Verification of a class as it is linked (JVMS 5.4.1). */
+#include "runtime/classes.h"
+#include "runtime/exceptions.h"
+#include "runtime/log.h"
+#include "runtime/options.h"
+#include <jvmkit/verify.h>
+
+/* A VfClass is an LkClass. */
+typedef struct {
+    VfHost vf;
+    VmThread *thread;
+    VmLoader *loader;
+} Host;
+
+static const LkClass *as_lk(const VfClass *cls)
+{
+    return (const LkClass *)cls;
+}
+
+static const VfClass *load(const VfHost *vf, CfText name)
+{
+    const Host *host = (const Host *)vf;
+    const VmClass *cls = vm_load_class(host->thread, host->loader, vm_symbol(name));
+
+    return cls ? (const VfClass *)&cls->lk : NULL;
+}
+
+static const CfClass *file_of(const VfClass *cls)
+{
+    return as_lk(cls)->file;
+}
+
+static const VfClass *superclass_of(const VfClass *cls)
+{
+    return (const VfClass *)as_lk(cls)->super;
+}
+
+static const VfClass *interface_of(const VfClass *cls, uint32_t n)
+{
+    return (const VfClass *)as_lk(cls)->interfaces[n];
+}
+
+static bool same_loader(const VfClass *a, const VfClass *b)
+{
+    return as_lk(a)->loader == as_lk(b)->loader;
+}
+
+bool vm_needs_verifying(const VmClass *cls)
+{
+    return cls->lk.file && !cls->skips_checks &&
+           (vm_options.verifies_local ||
+            (vm_options.verifies_remote && cls->loader != vm_boot_loader));
+}
+
+bool vm_verify(VmThread *thread, VmClass *cls)
+{
+    if (!vm_needs_verifying(cls))
+        return true;
+    if (vm_log_enabled[VM_LOG_CLASS]) {
+        g_autofree char *name = vm_class_name(cls);
+        vm_log(VM_LOG_CLASS, "verify %s", name);
+    }
+    const Host host = {
+        {load, file_of, superclass_of, interface_of, same_loader}, thread, cls->loader};
+    const VfOptions options = {.is_hidden = cls->is_hidden};
+    g_autoptr(GPtrArray) faults = vf_verify(&host.vf, (const VfClass *)&cls->lk, &options);
+    const VfFault *fault = faults ? faults->pdata[0] : NULL;
+
+    /* A class that could not be loaded has left its own error pending. */
+    if (fault && fault->verdict != VF_UNDECIDED) {
+        g_autofree char *message = vf_fault_describe(cls->lk.file, fault);
+        vm_throw(thread, fault->verdict == VF_MALFORMED ? VM_CLASS_FORMAT_ERROR : VM_VERIFY_ERROR,
+                 "%s", message);
+    }
+    return !fault;
+}
