@@ -83,7 +83,7 @@ static const VfFrame *require_frame(const Checker *checker, uint32_t bci)
     return target;
 }
 
-static void enter_handler(void *context, uint32_t bci, VfType caught, VfRange locals)
+static void enter_handler(void *context, uint32_t bci, VfRange locals, bool is_fresh)
 {
     const Checker *checker = context;
     VfVerifier *v = checker->v;
@@ -93,13 +93,12 @@ static void enter_handler(void *context, uint32_t bci, VfType caught, VfRange lo
     const VfFrame *target = require_frame(checker, bci);
     if (v->fault)
         return;
-    const VfFrame interrupted = v->frame;
-    /* A target that has seen the exception before has a stack that fits it. */
-    v->frame.stack = caught || !target->depth ? &caught : target->stack;
-    v->frame.depth = 1;
-    if (caught || target->depth == 1)
+    if (!is_fresh) {
+        match_locals(v, target, locals, BY_EXCEPTION);
+        match_flags(v, target, BY_EXCEPTION);
+    } else {
         match_frame(v, target, locals, BY_EXCEPTION);
-    v->frame = interrupted;
+    }
 }
 
 static bool holds_uninitialized(VfVerifier *v)
@@ -139,8 +138,7 @@ static void execute(const Checker *checker, const CfInstruction *instruction)
         branch(checker, cf_target(instruction, n));
 }
 
-/* A store cannot throw once it has changed its local. A constructor may throw at any point, and
- * then its object counts as neither initialised nor untouched. */
+/* A store cannot throw once it has changed its local; a constructor may throw at any point. */
 static void execute_covered(const Checker *checker, const CfInstruction *instruction)
 {
     VfVerifier *v = checker->v;
@@ -150,12 +148,8 @@ static void execute_covered(const Checker *checker, const CfInstruction *instruc
     if (stores || vf_calls_constructor(v, instruction))
         vf_handlers_visit(v, instruction->bci);
     execute(checker, instruction);
-    if (stores)
-        return;
-    bool is_uninitialized = v->frame.this_is_uninitialized;
-    v->frame.this_is_uninitialized = was_uninitialized;
-    vf_handlers_visit(v, instruction->bci);
-    v->frame.this_is_uninitialized = is_uninitialized;
+    if (!stores)
+        vf_handlers_visit_after(v, instruction->bci, was_uninitialized);
 }
 
 static void arrive(const Checker *checker, uint32_t bci, bool falls_in)
@@ -206,6 +200,7 @@ void vf_check_types(VfVerifier *v)
 {
     Checker checker = {v, NULL};
 
+    vf_begin_code(v, v->method->code);
     vf_find_instructions(v);
     vf_check_exception_table(v);
     vf_check_variable_tables(v);

@@ -4,10 +4,10 @@
 static void note_change(VfVerifier *v, uint32_t first, uint32_t end)
 {
     v->saved_locals = NULL;
-    v->changed = (VfRange){MIN(v->changed.first, first), MAX(v->changed.end, end)};
+    vf_show_to_handlers(v, first, end);
 }
 
-void vf_enter_method(VfVerifier *v)
+void vf_begin_code(VfVerifier *v, const CfCode *code)
 {
     const VfSignature *signature = vf_signature(&v->types, v->method->descriptor_index);
     VfFrame *frame = &v->frame;
@@ -28,7 +28,10 @@ void vf_enter_method(VfVerifier *v)
         if (vf_is_wide(type))
             frame->locals[frame->local_count++] = vf_high_half(type);
     }
+    v->code = code;
     v->result = signature->result;
+    v->bci = VF_NO_BCI;
+    v->depth_before = VF_NO_FRAME;
     note_change(v, 0, UINT32_MAX);
 }
 
@@ -102,8 +105,32 @@ void vf_set_local(VfVerifier *v, uint32_t index, VfType type)
 
 void vf_reject_overflow(VfVerifier *v)
 {
-    if (vf_reject(v, "Operand stack overflow"))
+    if (vf_reject(v, "%s", vf_wording(v, "Operand stack overflow", "Stack size too large")))
         vf_explain(v, "Exceeded max stack size.");
+}
+
+bool vf_reject_local(VfVerifier *v, uint32_t index, VfType found)
+{
+    if (!v->infers)
+        return vf_reject(v, "Bad local variable type");
+    if (vf_is_return_address(found))
+        return vf_reject(v, "Cannot load return address from register %u", index);
+    return index < v->frame.local_count
+               ? vf_reject(v, "Register %u contains wrong type", index)
+               : vf_reject(v, "Accessing value from uninitialized register %u", index);
+}
+
+static const char *wrong_operand(const VfVerifier *v, VfType wanted)
+{
+    static const char *const inferred[] = {
+        [VF_INT] = "Expecting to find integer on stack",
+        [VF_FLOAT] = "Expecting to find float on stack",
+        [VF_DOUBLE] = "Expecting to find double on stack",
+        [VF_LONG] = "Expecting to find long on stack",
+        [VF_NULL] = "Expecting to find object/array on stack",
+    };
+
+    return vf_wording(v, "Bad type on operand stack", inferred[MIN(wanted, VF_NULL)]);
 }
 
 void vf_reject_popped(VfVerifier *v, const char *message, VfType found, VfType wanted)
@@ -116,7 +143,9 @@ VfType vf_pop_slot(VfVerifier *v)
 {
     if (v->frame.depth)
         return v->frame.stack[--v->frame.depth];
-    if (vf_reject(v, "Operand stack underflow"))
+    if (vf_reject(
+            v, "%s",
+            vf_wording(v, "Operand stack underflow", "Unable to pop operand off an empty stack")))
         vf_explain(v, "Attempt to pop empty stack.");
     return VF_TOP;
 }
@@ -128,7 +157,7 @@ VfType vf_pop_slowly(VfVerifier *v, VfType wanted)
     if (vf_is_wide(wanted) && found == vf_high_half(wanted))
         return vf_pop_slot(v);
     if (!vf_is_assignable_slowly(v, found, wanted))
-        vf_reject_popped(v, "Bad type on operand stack", found, wanted);
+        vf_reject_popped(v, wrong_operand(v, wanted), found, wanted);
     return found;
 }
 
@@ -138,7 +167,7 @@ VfType vf_pop_reference(VfVerifier *v)
 
     if (vf_is_reference(found))
         return found;
-    if (vf_reject(v, "Bad type on operand stack"))
+    if (vf_reject(v, "%s", wrong_operand(v, VF_OBJECT)))
         vf_explain_slot(v, "stack", v->frame.depth, found, "reference type");
     return VF_NULL;
 }

@@ -2,8 +2,8 @@
 #pragma once
 #include "verifier.h"
 
-/* Sets up the frame in which the method starts. */
-void vf_enter_method(VfVerifier *v);
+/* Sets up the frame in which the method starts, for its own code or for a rewriting of that. */
+void vf_begin_code(VfVerifier *v, const CfCode *code);
 
 /* Makes a stored frame the current one. */
 void vf_load_frame(VfVerifier *v, const VfFrame *stored);
@@ -25,6 +25,8 @@ VfType vf_pop_reference(VfVerifier *v);
 /* Rejects the value that was just popped. */
 void vf_reject_popped(VfVerifier *v, const char *message, VfType found, VfType wanted);
 void vf_reject_overflow(VfVerifier *v);
+/* Gives true if the fault is the first, and so is still to be explained. */
+bool vf_reject_local(VfVerifier *v, uint32_t index, VfType found);
 
 static inline VfType vf_local(const VfFrame *frame, uint32_t index)
 {

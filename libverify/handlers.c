@@ -26,6 +26,7 @@ struct VfHandlers {
     Position *positions; /* for each bytecode index */
     uint32_t swept;      /* the indices below this have been passed */
     uint32_t visit, word_count;
+    VfType exception; /* the whole stack of a handler */
     uint64_t *active; /* leaders that have an active row */
     uint64_t *fresh;  /* active rows whose exception the target has not seen */
 };
@@ -109,23 +110,16 @@ static void visit_row(VfVerifier *v, VfHandlers *handlers, uint32_t number, bool
     Row *leader = &handlers->rows[handlers->rows[number].leader];
     uint32_t visits_ago = handlers->visit - leader->last_visit;
     VfRange news = visits_ago == 0 ? VF_NO_LOCALS : visits_ago == 1 ? v->changed : VF_ALL_LOCALS;
-    VfType caught = !is_fresh         ? VF_TOP
-                    : row->catch_type ? vf_class_type(&v->types, row->catch_type)
-                                      : VF_THROWABLE;
 
     leader->last_visit = handlers->visit;
-    handlers->enter(handlers->context, row->target, caught, news);
+    v->frame.stack[0] = row->catch_type ? vf_class_type(&v->types, row->catch_type) : VF_THROWABLE;
+    handlers->enter(handlers->context, row->target, news, is_fresh);
 }
 
-void vf_handlers_visit(VfVerifier *v, uint32_t bci)
+static void visit_rows(VfVerifier *v, VfHandlers *handlers)
 {
     enum { STEPS_FOR_ROW = 4 };
-    VfHandlers *handlers = v->handlers;
 
-    if (bci + 1 < handlers->swept)
-        rewind_sweep(v, handlers);
-    if (!sweep_to(handlers, bci) && v->changed.first >= v->changed.end)
-        return;
     handlers->visit++;
     for (uint32_t word = 0; word < handlers->word_count && vf_spend(v, 1); word++) {
         uint64_t fresh = handlers->fresh[word], rows = fresh | handlers->active[word];
@@ -138,4 +132,31 @@ void vf_handlers_visit(VfVerifier *v, uint32_t bci)
         handlers->fresh[word] = 0;
     }
     v->changed = VF_NO_LOCALS;
+}
+
+void vf_handlers_visit(VfVerifier *v, uint32_t bci)
+{
+    VfHandlers *handlers = v->handlers;
+    VfType *stack = v->frame.stack;
+    uint32_t depth = v->frame.depth, depth_before = v->depth_before;
+
+    if (bci + 1 < handlers->swept)
+        rewind_sweep(v, handlers);
+    if (!sweep_to(handlers, bci) && v->changed.first >= v->changed.end)
+        return;
+    v->frame.stack = &handlers->exception;
+    v->frame.depth = v->depth_before = 1;
+    visit_rows(v, handlers);
+    v->frame.stack = stack;
+    v->frame.depth = depth;
+    v->depth_before = depth_before;
+}
+
+void vf_handlers_visit_after(VfVerifier *v, uint32_t bci, bool this_was_uninitialized)
+{
+    bool is_uninitialized = v->frame.this_is_uninitialized;
+
+    v->frame.this_is_uninitialized = this_was_uninitialized;
+    vf_handlers_visit(v, bci);
+    v->frame.this_is_uninitialized = is_uninitialized;
 }

@@ -38,19 +38,30 @@ static bool arrays_implement(VfType type)
     return type == VF_CLONEABLE || type == VF_SERIALIZABLE;
 }
 
+/* Inference sees an array of primitives as an Object, wherever the primitive does not matter. */
+static VfType without_primitives(VfType type)
+{
+    return vf_is_primitive_element(vf_element(type))
+               ? VF_OBJECT + (vf_dimensions(type) - 1) * VF_DIMENSION
+               : type;
+}
+
 /* Any object passes for any interface: invokeinterface checks at run time. */
 static bool is_assignable_to_class(VfVerifier *v, VfType from, VfType to)
 {
     if (to == VF_OBJECT)
         return true;
-    if (v->infers && vf_is_array(from))
+    if (v->infers && vf_is_array(from) &&
+        (arrays_implement(to) || vf_is_array(from = without_primitives(from))))
         return arrays_implement(to);
     const VfClass *target = load(v, to);
     if (!target)
         return false;
     if (vf_is_array(from))
         return arrays_implement(to);
-    return is_interface(v, target) || is_subclass(v, load(v, from), target);
+    if (is_interface(v, target))
+        return true;
+    return !(v->infers && from == VF_OBJECT) && is_subclass(v, load(v, from), target);
 }
 
 bool vf_is_assignable_slowly(VfVerifier *v, VfType from, VfType to)
@@ -78,29 +89,25 @@ static VfType type_of_class(VfVerifier *v, const VfClass *cls)
     return vf_unnamed_type(&v->types, name_of(v, cls), cls);
 }
 
+static const VfClass *load_to_merge(VfVerifier *v, VfType type)
+{
+    return v->merges_loaded_only ? vf_name(&v->types, type)->cls : load(v, type);
+}
+
 static VfType merge_classes(VfVerifier *v, VfType arriving, VfType known)
 {
-    if (arriving == known)
+    if (arriving == known || known == VF_OBJECT)
         return known;
-    if (arriving == VF_OBJECT || known == VF_OBJECT)
+    const VfClass *old = load_to_merge(v, known);
+    if (old && is_interface(v, old))
+        return known;
+    const VfClass *other = old && arriving != VF_OBJECT ? load_to_merge(v, arriving) : NULL;
+    if (!other)
         return VF_OBJECT;
-    const VfClass *old = load(v, known);
-    if (!old || is_interface(v, old))
-        return known;
-    const VfClass *other = load(v, arriving), *common = old;
-    if (!other || is_interface(v, other))
-        return arriving;
+    const VfClass *common = old;
     while (!v->fault && !is_subclass(v, other, common))
         common = v->host->superclass(common);
     return common == old ? known : type_of_class(v, common);
-}
-
-/* An array of primitives merges as an Object with one dimension less. */
-static VfType without_primitives(VfType type)
-{
-    return vf_is_primitive_element(vf_element(type))
-               ? VF_OBJECT + (vf_dimensions(type) - 1) * VF_DIMENSION
-               : type;
 }
 
 VfType vf_merge_types(VfVerifier *v, VfType arriving, VfType known)

@@ -28,7 +28,7 @@ static VfType read_primitive(VfVerifier *v, uint16_t index, VfType wanted)
 {
     VfType found = vf_local(&v->frame, index);
 
-    if (found != wanted && vf_reject(v, "Bad local variable type"))
+    if (found != wanted && vf_reject_local(v, index, found))
         vf_explain_types(v, "locals", index, found, wanted);
     return wanted;
 }
@@ -37,7 +37,7 @@ static VfType read_reference(VfVerifier *v, uint16_t index)
 {
     VfType found = vf_local(&v->frame, index);
 
-    if (!vf_is_reference(found) && vf_reject(v, "Bad local variable type"))
+    if (!vf_is_reference(found) && vf_reject_local(v, index, found))
         vf_explain_slot(v, "locals", index, found, "reference type");
     return found;
 }
@@ -130,7 +130,8 @@ static void shuffle(VfVerifier *v, CfOpcode opcode)
         v->frame.stack[v->frame.depth++] = taken[result[i] - '0'];
 }
 
-/* For instructions that the opcode table describes in full. */
+/* For instructions that the opcode table describes in full. Inference lets only the tests for null
+ * take an uninitialised object. */
 static void compute(VfVerifier *v, CfOpcode opcode)
 {
     const char *pattern = cf_op_info[opcode].stack, *arrow = pattern;
@@ -138,30 +139,35 @@ static void compute(VfVerifier *v, CfOpcode opcode)
     while (*arrow != '>')
         arrow++;
     for (const char *operand = arrow; operand-- > pattern;) {
-        if (*operand == 'L')
-            vf_pop_reference(v);
-        else
+        if (*operand != 'L')
             vf_pop(v, vf_primitive_type(*operand));
+        else if (v->infers && opcode != CF_OP_IFNULL && opcode != CF_OP_IFNONNULL)
+            vf_pop(v, VF_OBJECT);
+        else
+            vf_pop_reference(v);
     }
     if (arrow[1])
         vf_push(v, vf_primitive_type(arrow[1]));
 }
 
+static const char wrong_return[] = "Wrong return type in function";
+
 static void return_value(VfVerifier *v, VfType type)
 {
-    if (v->result == VF_VOID)
+    if (v->result == VF_VOID && !v->infers)
         vf_reject(v, "Method does not expect a return value");
     else if (!vf_is_assignable(v, type, v->result))
-        vf_reject_popped(v, "Bad return type", type, v->result);
+        vf_reject_popped(v, vf_wording(v, "Bad return type", wrong_return), type, v->result);
 }
 
 static void return_nothing(VfVerifier *v)
 {
     if (v->result != VF_VOID)
-        vf_reject(v, "Method expects a return value");
+        vf_reject(v, "%s", vf_wording(v, "Method expects a return value", wrong_return));
     else if (v->frame.this_is_uninitialized &&
              cf_text_is(cf_utf8(v->file, v->method->name_index), "<init>"))
-        vf_reject(v, "Constructor must call super() or this() before return");
+        vf_reject(v, "Constructor must call super() or this()%s",
+                  vf_wording(v, " before return", ""));
 }
 
 static void make_array(VfVerifier *v, int32_t lengths, VfType array)

@@ -22,45 +22,66 @@ static void check_protected(VfVerifier *v, uint16_t index, VfType receiver, cons
 {
     if (receiver != v->this_type && vf_is_protected(v, index) &&
         !clones_array(v, index, receiver) && !vf_may_use_protected(v, receiver))
-        vf_reject_popped(v, message, receiver, v->this_type);
+        vf_reject_popped(v, vf_wording(v, message, "Bad access to protected data"), receiver,
+                         v->this_type);
 }
 
-/* A constructor may set its own class's fields before it calls another constructor. */
-static VfType pop_field_holder(VfVerifier *v, uint16_t index)
+/* The order in which classes are loaded shows. Type checking goes from the last operand to the
+ * first. Inference pops them all as any object, and then settles each from the first. */
+static VfType pop_operand(VfVerifier *v, VfType wanted)
+{
+    return vf_pop(v, v->infers && vf_is_named(wanted) ? VF_OBJECT : wanted);
+}
+
+static void settle_operand(VfVerifier *v, uint32_t slot, VfType wanted, const char *message)
+{
+    if (v->infers && !v->fault && !vf_is_assignable(v, v->frame.stack[slot], wanted) &&
+        vf_reject(v, "%s", message))
+        vf_explain_types(v, "stack", slot, v->frame.stack[slot], wanted);
+}
+
+static const char wrong_holder[] = "Incompatible type for getting or setting field";
+
+static void get_field(VfVerifier *v, uint16_t index)
+{
+    VfType holder = pop_operand(v, owner_of(v, index));
+
+    settle_operand(v, v->frame.depth, owner_of(v, index), wrong_holder);
+    check_protected(v, index, holder, "Bad access to protected data in getfield");
+}
+
+static void put_field(VfVerifier *v, uint16_t index)
 {
     VfType holder = vf_pop_slot(v), owner = owner_of(v, index);
 
+    /* A constructor may set its own class's fields before it calls another constructor. */
     if (holder == VF_UNINITIALIZED_THIS && owner == v->this_type && vf_declares_field(v, index))
-        return owner;
+        return;
     if (!vf_is_assignable(v, holder, owner))
-        vf_reject_popped(v, "Bad type on operand stack in putfield", holder, owner);
-    return holder;
+        vf_reject_popped(v, vf_wording(v, "Bad type on operand stack in putfield", wrong_holder),
+                         holder, owner);
+    check_protected(v, index, holder, "Bad access to protected data in putfield");
 }
 
 void vf_access_field(VfVerifier *v, const CfInstruction *instruction)
 {
     uint16_t index = instruction->index;
+    CfOpcode opcode = instruction->opcode;
     VfType type = vf_field_type(&v->types, descriptor_of(v, index));
 
-    if (instruction->opcode >= CF_OP_GETFIELD && vf_is_array(owner_of(v, index)))
+    if (opcode >= CF_OP_GETFIELD && !v->infers && vf_is_array(owner_of(v, index)))
         vf_reject(v, "Expecting reference to class at constant pool index %u", index);
-    switch (instruction->opcode) {
-    case CF_OP_GETSTATIC:
+    if (opcode == CF_OP_GETFIELD)
+        get_field(v, index);
+    if (opcode == CF_OP_GETFIELD || opcode == CF_OP_GETSTATIC) {
         vf_push(v, type);
-        break;
-    case CF_OP_PUTSTATIC:
-        vf_pop(v, type);
-        break;
-    case CF_OP_GETFIELD:
-        check_protected(v, index, vf_pop(v, owner_of(v, index)),
-                        "Bad access to protected data in getfield");
-        vf_push(v, type);
-        break;
-    default:
-        vf_pop(v, type);
-        check_protected(v, index, pop_field_holder(v, index),
-                        "Bad access to protected data in putfield");
+        return;
     }
+    pop_operand(v, type);
+    uint32_t slot = v->frame.depth;
+    if (opcode == CF_OP_PUTFIELD)
+        put_field(v, index);
+    settle_operand(v, slot, type, "Bad type in putfield/putstatic");
 }
 
 bool vf_calls_constructor(const VfVerifier *v, const CfInstruction *instruction)
@@ -117,40 +138,53 @@ static bool is_direct_supertype(VfVerifier *v, VfType type)
     return type == v->super_type;
 }
 
-/* JVMS 4.9.2: invokespecial reaches only this class's own and inherited methods. */
-static void check_special_owner(VfVerifier *v, uint16_t index)
+void vf_check_special_owner(VfVerifier *v, const CfInstruction *call)
 {
-    VfType owner = owner_of(v, index);
+    VfType owner = owner_of(v, call->index);
 
-    if (owner == v->this_type || is_direct_supertype(v, owner))
+    if (owner == v->this_type || vf_calls_constructor(v, call))
+        return;
+    if (v->infers && !vf_names_superclass(v, owner))
+        vf_reject(v, "Illegal use of nonvirtual function call");
+    if (v->infers || is_direct_supertype(v, owner))
         return;
     if (!vf_is_assignable(v, v->this_type, owner))
         vf_reject(v, "Bad invokespecial instruction: "
                      "current class isn't assignable to reference class.");
-    else if (cf_tag(v->file, index) == CF_TAG_INTERFACE_METHODREF)
+    else if (cf_tag(v->file, call->index) == CF_TAG_INTERFACE_METHODREF)
         vf_reject(v, "Bad invokespecial instruction: "
                      "interface method reference is in an indirect superinterface.");
 }
 
+static void pop_receiver(VfVerifier *v, const CfInstruction *call)
+{
+    uint16_t index = call->index;
+    VfType wanted = call->opcode == CF_OP_INVOKESPECIAL ? v->this_type : owner_of(v, index);
+    VfType receiver = pop_operand(v, wanted);
+
+    settle_operand(v, v->frame.depth, wanted, "Incompatible object argument for function call");
+    if (call->opcode == CF_OP_INVOKEVIRTUAL)
+        check_protected(v, index, receiver, "Bad access to protected data in invokevirtual");
+}
+
 void vf_invoke(VfVerifier *v, const CfInstruction *instruction)
 {
-    uint16_t index = instruction->index;
-    const VfSignature *signature = vf_signature(&v->types, descriptor_of(v, index));
-    bool constructs = vf_calls_constructor(v, instruction);
+    const VfSignature *signature = vf_signature(&v->types, descriptor_of(v, instruction->index));
+    CfOpcode opcode = instruction->opcode;
 
-    if (instruction->opcode == CF_OP_INVOKESPECIAL && !constructs && !v->infers)
-        check_special_owner(v, index);
+    if (opcode == CF_OP_INVOKESPECIAL && !v->infers)
+        vf_check_special_owner(v, instruction);
     for (uint32_t i = signature->count; i--;)
-        vf_pop(v, signature->parameters[i]);
-    if (constructs)
-        construct(v, index);
-    else if (instruction->opcode == CF_OP_INVOKESPECIAL)
-        vf_pop(v, v->this_type);
-    else if (instruction->opcode == CF_OP_INVOKEINTERFACE)
-        vf_pop(v, owner_of(v, index));
-    else if (instruction->opcode == CF_OP_INVOKEVIRTUAL)
-        check_protected(v, index, vf_pop(v, owner_of(v, index)),
-                        "Bad access to protected data in invokevirtual");
+        pop_operand(v, signature->parameters[i]);
+    uint32_t slot = v->frame.depth;
+    if (vf_calls_constructor(v, instruction))
+        construct(v, instruction->index);
+    else if (opcode != CF_OP_INVOKESTATIC && opcode != CF_OP_INVOKEDYNAMIC)
+        pop_receiver(v, instruction);
+    for (uint32_t i = 0; v->infers && i < signature->count; i++) {
+        settle_operand(v, slot, signature->parameters[i], "Incompatible argument to function");
+        slot += 1 + vf_is_wide(signature->parameters[i]);
+    }
     if (signature->result != VF_VOID)
         vf_push(v, signature->result);
 }

@@ -74,7 +74,8 @@ static void check_catch_type(VfVerifier *v, const CfHandler *row)
 void vf_check_exception_table(VfVerifier *v)
 {
     for (uint32_t i = 0; i < v->code->handler_count && !v->fault; i++) {
-        const CfHandler *row = &v->code->handlers[i];
+        /* HotSpot loads the catch types in this order. */
+        const CfHandler *row = &v->code->handlers[v->infers ? v->code->handler_count - 1 - i : i];
 
         if (!vf_starts_instruction(v, row->start))
             vf_malformed(v, "Illegal exception table start_pc %u", row->start);

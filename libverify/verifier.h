@@ -26,7 +26,7 @@ typedef struct {
 #define VF_NO_LOCALS ((VfRange){UINT32_MAX, 0})
 
 /* What is known of a bytecode index. */
-enum { VF_STARTS_INSTRUCTION = 1, VF_STARTS_NEW = 2, VF_IS_JOIN = 4 };
+enum { VF_STARTS_INSTRUCTION = 1, VF_STARTS_NEW = 2 };
 
 typedef struct VfHandlers VfHandlers;
 
@@ -41,6 +41,7 @@ typedef struct {
     uint8_t *protection; /* for each member in the pool, a cache for vf_is_protected */
     bool infers;         /* by JVMS 4.10.2, not 4.10.1 */
     bool traces;
+    bool merges_loaded_only; /* other classes merge to Object */
 
     /* The method. */
     const CfMember *method;
@@ -67,6 +68,12 @@ typedef struct {
 G_GNUC_PRINTF(3, 4) bool vf_fail(VfVerifier *v, VfVerdict verdict, const char *format, ...);
 #define vf_reject(v, ...) vf_fail(v, VF_REJECTED, __VA_ARGS__)
 #define vf_malformed(v, ...) vf_fail(v, VF_MALFORMED, __VA_ARGS__)
+
+/* Tools know a rule by HotSpot's name for it, which depends on the kind of verification. */
+static inline const char *vf_wording(const VfVerifier *v, const char *checked, const char *inferred)
+{
+    return v->infers ? inferred : checked;
+}
 
 /* These add to a fault that has just been made. `place` is "stack" or "locals". */
 G_GNUC_PRINTF(2, 3) void vf_explain(VfVerifier *v, const char *format, ...);
@@ -136,24 +143,35 @@ void vf_execute(VfVerifier *v, const CfInstruction *instruction);
 
 void vf_access_field(VfVerifier *v, const CfInstruction *instruction);
 void vf_invoke(VfVerifier *v, const CfInstruction *instruction);
+/* JVMS 4.9.2: invokespecial reaches only this class's own and inherited methods. */
+void vf_check_special_owner(VfVerifier *v, const CfInstruction *call);
 bool vf_calls_constructor(const VfVerifier *v, const CfInstruction *instruction);
 
 /* handlers.c */
 
-/* Control may pass to the handler at `target`. Of the locals, only those in `locals` are news to
- * it. `caught` is VF_TOP when it has already seen the exception's type. */
-typedef void VfHandlerEntry(void *context, uint32_t target, VfType caught, VfRange locals);
+/* The frame, whose stack is the exception, may pass to the handler at `target`. Only the range of
+ * `locals` is news to it, and the stack only if it `is_fresh`. */
+typedef void VfHandlerEntry(void *context, uint32_t target, VfRange locals, bool is_fresh);
 
 VfHandlers *vf_handlers_new(VfVerifier *v, VfHandlerEntry *enter, void *context);
 /* Shows the frame to the handlers that cover `bci`. It is fastest when `bci` keeps rising. */
 void vf_handlers_visit(VfVerifier *v, uint32_t bci);
+
+/* The same once the instruction has acted. A constructor may throw at any point, so a handler
+ * cannot count on `this` having been initialised. */
+void vf_handlers_visit_after(VfVerifier *v, uint32_t bci, bool this_was_uninitialized);
+
+static inline void vf_show_to_handlers(VfVerifier *v, uint32_t first, uint32_t end)
+{
+    v->changed = (VfRange){MIN(v->changed.first, first), MAX(v->changed.end, end)};
+}
 
 /* stack_map.c */
 
 /* For each bytecode index, its frame or NULL; NULL without a table. It starts from the frame. */
 const VfFrame **vf_read_stack_map(VfVerifier *v);
 
-/* checking.c and inference.c. The frame is the method's initial one. */
+/* checking.c and inference.c */
 
 void vf_check_types(VfVerifier *v);
 void vf_infer_types(VfVerifier *v);

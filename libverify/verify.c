@@ -1,5 +1,5 @@
 /* A class, method by method, and the choice between type checking and inference (JVMS 4.10). */
-#include "frame.h"
+#include "verifier.h"
 
 /* Small methods share one arena, up to this size. */
 enum { SHARED_SCRATCH = 64 << 10 };
@@ -28,12 +28,8 @@ static void verify_method(VfVerifier *v, const CfMember *method)
         v->scratch_size = 0;
     }
     v->method = method;
-    v->code = method->code;
     v->memory_left = VF_MAX_MEMORY;
     v->steps_left = VF_MAX_STEPS;
-    v->bci = VF_NO_BCI;
-    v->depth_before = VF_NO_FRAME;
-    vf_enter_method(v);
     if (v->infers)
         vf_infer_types(v);
     else
