@@ -37,3 +37,4 @@ bool cf_check_members(CfChecker *checker);
 
 /* `member` owns the attributes; it is NULL for the class's. */
 bool cf_check_attributes(CfChecker *checker, CfAttributes attributes, const CfMember *member);
+bool cf_check_code_attributes(CfChecker *checker, const CfMember *method);

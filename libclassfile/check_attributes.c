@@ -265,15 +265,15 @@ static bool check_contents(CfChecker *checker, const CfAttribute *attribute, con
     }
 }
 
-bool cf_check_attributes(CfChecker *checker, CfAttributes attributes, const CfMember *member)
+static bool check_all(CfChecker *checker, CfAttributes attributes, const CfMember *member,
+                      bool in_code)
 {
     uint64_t seen = 0;
-    /* HotSpot passes over type annotations inside code. */
-    bool in_code = member && member->code && attributes.items == member->code->attributes.items;
 
     for (uint32_t i = 0; i < attributes.count; i++) {
         const CfAttribute *attribute = &attributes.items[i];
         const CfAttributeInfo *info = &cf_attribute_info[attribute->kind];
+        /* HotSpot passes over type annotations inside code. */
         bool repeats = info->repeats || (in_code && attribute->kind != CF_ATTR_STACK_MAP_TABLE);
 
         if (!cf_check_index(checker, attribute->name_index, CF_TAG_UTF8, "attribute name"))
@@ -289,4 +289,14 @@ bool cf_check_attributes(CfChecker *checker, CfAttributes attributes, const CfMe
     }
     return !(seen >> CF_ATTR_LOCAL_VARIABLE_TABLE & 1) || checker->options->trusted ||
            checker->cls->major_version < 49 || check_distinct_locals(checker, attributes);
+}
+
+bool cf_check_attributes(CfChecker *checker, CfAttributes attributes, const CfMember *member)
+{
+    return check_all(checker, attributes, member, false);
+}
+
+bool cf_check_code_attributes(CfChecker *checker, const CfMember *method)
+{
+    return check_all(checker, method->code->attributes, method, true);
 }

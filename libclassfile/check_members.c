@@ -122,7 +122,7 @@ static bool check_code(CfChecker *checker, const CfMember *method)
             !cf_check_index(checker, row->catch_type, CF_TAG_CLASS, "catch type"))
             return false;
     }
-    return cf_check_attributes(checker, code->attributes, method);
+    return cf_check_code_attributes(checker, method);
 }
 
 static bool check_method(CfChecker *checker, CfMember *method)

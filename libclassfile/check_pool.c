@@ -12,14 +12,8 @@ static bool check_name_and_descriptor(CfChecker *checker, uint16_t name, uint16_
            cf_check_index(checker, descriptor, CF_TAG_UTF8, "descriptor");
 }
 
-bool cf_check_field_type(CfChecker *checker, uint16_t name_index, uint16_t descriptor_index)
+static bool check_field_texts(CfChecker *checker, CfText name, CfText descriptor)
 {
-    if (!check_name_and_descriptor(checker, name_index, descriptor_index))
-        return false;
-    if (checker->options->trusted)
-        return true;
-    CfText name = cf_utf8(checker->cls, name_index);
-    CfText descriptor = cf_utf8(checker->cls, descriptor_index);
     if (!cf_legal_field_name(name, checker->rules))
         return reject_text(checker, "field name", name);
     return cf_legal_field_descriptor(descriptor, checker->rules) ||
@@ -33,20 +27,32 @@ static bool suits_initializer(const CfClass *cls, CfText name, CfText descriptor
     return descriptor.bytes[descriptor.length - 1] == 'V';
 }
 
-bool cf_check_method_type(CfChecker *checker, uint16_t name_index, uint16_t descriptor_index)
+static bool check_method_texts(CfChecker *checker, CfText name, CfText descriptor)
 {
-    if (!check_name_and_descriptor(checker, name_index, descriptor_index))
-        return false;
-    if (checker->options->trusted)
-        return true;
-    CfText name = cf_utf8(checker->cls, name_index);
-    CfText descriptor = cf_utf8(checker->cls, descriptor_index);
     if (!cf_legal_method_name(name, checker->rules))
         return reject_text(checker, "method name", name);
     if (!cf_legal_method_descriptor(descriptor, checker->rules))
         return reject_text(checker, "method descriptor", descriptor);
     return name.bytes[0] != '<' || suits_initializer(checker->cls, name, descriptor) ||
            reject_text(checker, "descriptor of an initializer", descriptor);
+}
+
+static inline bool check_type(CfChecker *checker, uint16_t name, uint16_t descriptor,
+                              bool (*check)(CfChecker *, CfText, CfText))
+{
+    return check_name_and_descriptor(checker, name, descriptor) &&
+           (checker->options->trusted ||
+            check(checker, cf_utf8(checker->cls, name), cf_utf8(checker->cls, descriptor)));
+}
+
+bool cf_check_field_type(CfChecker *checker, uint16_t name_index, uint16_t descriptor_index)
+{
+    return check_type(checker, name_index, descriptor_index, check_field_texts);
+}
+
+bool cf_check_method_type(CfChecker *checker, uint16_t name_index, uint16_t descriptor_index)
+{
+    return check_type(checker, name_index, descriptor_index, check_method_texts);
 }
 
 static bool starts_with(CfText text, char c)

@@ -39,57 +39,60 @@ void cf_walk_fault(CfWalker *w, uint32_t size, const char *format, ...)
                 path->len > LONGEST_PATH ? "..." : "");
 }
 
-/* Reads the field's bytes, and their value if they are a number. */
-static inline bool take(CfWalker *w, CfField *field)
+/* Reads a field's bytes, and gives their value if they are a number. */
+static inline uint32_t take(CfWalker *w, const char *name, uint32_t size)
 {
-    const uint8_t *bytes = cf_read_bytes(&w->in, field->size);
+    const uint8_t *bytes = cf_read_bytes(&w->in, size);
 
-    if (!bytes || w->in.failed) {
-        cf_walk_fault(w, 0, "truncated %s", field->name);
-        return false;
+    if (G_UNLIKELY(!bytes)) {
+        cf_walk_fault(w, 0, "truncated %s", name);
+        return 0;
     }
-    field->offset = (uint32_t)(bytes - w->cls->bytes);
-    if (field->kind < CF_FIELD_TEXT && field->size)
-        field->value = field->size == 1 ? *bytes : field->size == 2 ? cf_u2(bytes) : cf_u4(bytes);
-    return true;
+    return size == 1 ? *bytes : size == 2 ? cf_u2(bytes) : size == 4 ? cf_u4(bytes) : 0;
 }
 
-static inline void report(CfWalker *w, const CfField *field)
-{
-    if (w->visitor.field)
-        w->visitor.field(w->context, w->scope, field);
-}
+/* Reports the field just read. It is a macro so that a walk without a visitor builds no fields. */
+#define REPORT(w, kind, name, size, ...)                                                          \
+    do {                                                                                          \
+        if ((w)->visitor.field && !(w)->in.failed)                                                \
+            (w)->visitor.field((w)->context, (w)->scope,                                          \
+                               &(CfField){kind, name, offset_of(w) - (size), size, __VA_ARGS__}); \
+    } while (0)
 
-static inline uint32_t visit(CfWalker *w, CfField field)
+static inline uint32_t visit(CfWalker *w, CfFieldKind kind, const char *name, uint32_t size)
 {
-    if (take(w, &field))
-        report(w, &field);
-    return field.value;
+    uint32_t value = take(w, name, size);
+
+    REPORT(w, kind, name, size, .value = value);
+    return value;
 }
 
 uint32_t cf_walk_number(CfWalker *w, const char *name, uint32_t size)
 {
-    return visit(w, (CfField){CF_FIELD_NUMBER, name, .size = size});
+    return visit(w, CF_FIELD_NUMBER, name, size);
 }
 
 uint32_t cf_walk_layout(CfWalker *w, const char *name, uint32_t size)
 {
-    return visit(w, (CfField){CF_FIELD_LAYOUT, name, .size = size});
+    return visit(w, CF_FIELD_LAYOUT, name, size);
 }
 
 uint32_t cf_walk_count(CfWalker *w, const char *list_name, uint32_t size)
 {
-    return visit(w, (CfField){CF_FIELD_COUNT, list_name, .size = size});
+    return visit(w, CF_FIELD_COUNT, list_name, size);
 }
 
 uint32_t cf_walk_flags(CfWalker *w, const char *name, CfFlagSet set)
 {
-    return visit(w, (CfField){CF_FIELD_FLAGS, name, .size = 2, .flags = set});
+    uint32_t value = take(w, name, 2);
+
+    REPORT(w, CF_FIELD_FLAGS, name, 2, value, .flags = set);
+    return value;
 }
 
 void cf_walk_bytes(CfWalker *w, const char *name, CfFieldKind kind, size_t size)
 {
-    visit(w, (CfField){kind, name, .size = (uint32_t)size});
+    visit(w, kind, name, (uint32_t)size);
 }
 
 static inline bool refers_to(const CfWalker *w, uint32_t index, uint32_t tags)
@@ -107,7 +110,7 @@ static void wrong_index(CfWalker *w, uint32_t size, const char *name, uint32_t i
 
 uint32_t cf_walk_index(CfWalker *w, const char *name, uint32_t tags)
 {
-    uint32_t index = visit(w, (CfField){CF_FIELD_INDEX, name, .size = 2});
+    uint32_t index = visit(w, CF_FIELD_INDEX, name, 2);
 
     if (!refers_to(w, index, tags))
         wrong_index(w, 2, name, index);
@@ -116,27 +119,21 @@ uint32_t cf_walk_index(CfWalker *w, const char *name, uint32_t tags)
 
 uint32_t cf_walk_position(CfWalker *w, const char *name, uint32_t size, uint32_t base)
 {
-    CfField field = {CF_FIELD_POSITION, name, .size = size, .value = size ? 0 : base};
+    uint32_t value = take(w, name, size);
 
-    if (take(w, &field)) {
-        field.position = size ? base + field.value : base;
-        report(w, &field);
-    }
-    return field.value;
+    REPORT(w, CF_FIELD_POSITION, name, size, size ? value : base, .position = base + value);
+    return value;
 }
 
 uint32_t cf_walk_choice(CfWalker *w, const char *name, const char *(*label)(uint32_t))
 {
-    CfField field = {CF_FIELD_CHOICE, name, .size = 1};
+    uint32_t value = take(w, name, 1);
 
-    if (!take(w, &field))
-        return 0;
-    field.label = label(field.value);
-    if (field.label) {
-        report(w, &field);
-        return field.value;
+    if (w->in.failed || label(value)) {
+        REPORT(w, CF_FIELD_CHOICE, name, 1, value, .label = label(value));
+        return value;
     }
-    cf_walk_fault(w, 1, "unknown %s %u", name, field.value);
+    cf_walk_fault(w, 1, "unknown %s %u", name, value);
     w->in.at--;
     cf_reader_fail(&w->in);
     return 0;
@@ -158,16 +155,16 @@ static inline void leave(CfWalker *w)
     w->scope = w->scope->parent;
 }
 
-static inline void walk_in(CfWalker *w, CfScope scope, CfWalkStep *step)
+static inline void walk_in(CfWalker *w, CfScope *scope, CfWalkStep *step)
 {
-    enter(w, &scope);
+    enter(w, scope);
     step(w);
     leave(w);
 }
 
 void cf_walk_structure(CfWalker *w, const char *name, CfWalkStep *step)
 {
-    walk_in(w, (CfScope){.name = name, .index = -1}, step);
+    walk_in(w, &(CfScope){.name = name, .index = -1}, step);
 }
 
 /* The text that the index `ahead` bytes from here names. */
@@ -195,7 +192,7 @@ void cf_walk_items(CfWalker *w, const char *name, uint32_t count, CfWalkStep *st
             item.title = peek_text(w, flags_size);
             item.descriptor = peek_text(w, flags_size + 2);
         }
-        walk_in(w, item, step);
+        walk_in(w, &item, step);
         if (step == pool_entry)
             i += cf_tag_slots(cf_tag(w->cls, i)) - 1;
     }
@@ -251,8 +248,9 @@ void cf_walk_instructions(CfWalker *w, uint32_t length)
     for (; cf_decode(&code, bci, &decoded); bci += decoded.length) {
         uint32_t tags = operand_tags(decoded.opcode);
 
-        visit(w, (CfField){CF_FIELD_INSTRUCTION, "instruction", .size = decoded.length,
-                           .value = tags ? decoded.index : 0, .instruction = &decoded});
+        w->in.at += decoded.length;
+        REPORT(w, CF_FIELD_INSTRUCTION, "instruction", decoded.length, tags ? decoded.index : 0,
+               .instruction = &decoded);
         if (tags && !refers_to(w, decoded.index, tags))
             wrong_index(w, decoded.length, "operand", decoded.index);
         if (decoded.opcode == CF_OP_NEWARRAY && !cf_array_type_name((uint32_t)decoded.value))

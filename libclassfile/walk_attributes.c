@@ -190,9 +190,9 @@ static void path_step(CfWalker *w)
     cf_walk_number(w, "argument", 1);
 }
 
-static void type_annotation(CfWalker *w)
+static void annotation_target(CfWalker *w)
 {
-    uint32_t type = cf_walk_choice(w, "target", target_name);
+    uint32_t type = cf_walk_choice(w, "tag", target_name);
     const CfTarget *target = cf_annotation_target(type);
 
     if (type == CF_TARGET_LOCAL_VARIABLE || type == CF_TARGET_RESOURCE_VARIABLE)
@@ -203,6 +203,11 @@ static void type_annotation(CfWalker *w)
         else
             cf_walk_number(w, target->operands[i].name, target->operands[i].size);
     }
+}
+
+static void type_annotation(CfWalker *w)
+{
+    cf_walk_structure(w, "target", annotation_target);
     cf_walk_items(w, "path", cf_walk_count(w, "path", 1), path_step);
     annotation(w);
 }

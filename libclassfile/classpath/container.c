@@ -114,7 +114,7 @@ GPtrArray *cf_container_list(CfContainer *container, GError **error)
     if (container->archive)
         cf_archive_list(container->archive, names);
     else if (list_folder(container->path, "", names, error))
-        cf_io_sort_names(names);
+        cf_sort_strings(names);
     else
         return NULL;
     return g_steal_pointer(&names);

@@ -224,6 +224,6 @@ GPtrArray *cf_image_list(const CfImage *image)
         name_pieces(image, &location, pieces + 2);
         g_ptr_array_add(names, g_strjoinv("", (char **)pieces));
     }
-    cf_io_sort_names(names);
+    cf_sort_strings(names);
     return names;
 }

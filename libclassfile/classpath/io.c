@@ -37,7 +37,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-void cf_io_sort_names(GPtrArray *names)
+void cf_sort_strings(GPtrArray *names)
 {
     g_ptr_array_sort(names, compare_names);
 }

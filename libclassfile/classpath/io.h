@@ -11,5 +11,3 @@ bool cf_io_check_size(uint64_t size, const char *path, GError **error);
 /* Looks up `names`, which ends with NULL, in the shared library `soname`, which then stays loaded.
  * Compression libraries are loaded this way because most runs never need them. */
 bool cf_io_bind(const char *soname, const char *const *names, void **functions, GError **error);
-
-void cf_io_sort_names(GPtrArray *names);

@@ -122,7 +122,10 @@ static void print_lines(Printer *p, CfReader *in)
     for (uint32_t left = cf_read_u2(in); more(in, &left);) {
         uint16_t start = cf_read_u2(in);
 
-        say(p, "line %u: %u\n", cf_read_u2(in), start);
+        begin_line(p);
+        say_number(p, "line ", cf_read_u2(in));
+        say_number(p, ": ", start);
+        end_line(p);
     }
 }
 

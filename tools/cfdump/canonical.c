@@ -267,7 +267,7 @@ static void enter(void *context, const CfScope *scope)
 {
     Canon *c = context;
 
-    if (c->omitted || is_omitted(scope)) {
+    if (c->omitted || is_omitted(scope) || is_full(c)) {
         c->omitted = c->omitted ? c->omitted : scope;
         return;
     }
@@ -291,11 +291,6 @@ static void enter(void *context, const CfScope *scope)
     }
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Sorts the items of the innermost unordered list, whose starts follow a SIZE_MAX. */
 static void sort_items(Canon *c)
 {
@@ -310,7 +305,7 @@ static void sort_items(Canon *c)
         g_ptr_array_add(items, g_strdup(c->out->str + start));
         g_string_truncate(c->out, start);
     }
-    g_ptr_array_sort(items, compare_strings);
+    cf_sort_strings(items);
     for (uint32_t i = 0; i < items->len; i++)
         text_add(c->out, items->pdata[i]);
 }
@@ -347,9 +342,6 @@ static void leave(void *context, const CfScope *scope)
         c->depth--;
     else if (!has_lines(scope))
         text_add_char(c->out, scope->is_list ? ']' : '}');
-    /* Once the text is too large, the rest of the enclosing list is passed over. */
-    if (is_full(c) && scope->parent && !scope->parent->parent)
-        c->omitted = scope->parent;
 }
 
 static gboolean is_no_method(void *title, G_GNUC_UNUSED void *text, G_GNUC_UNUSED void *context)

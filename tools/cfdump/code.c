@@ -27,21 +27,22 @@ static void print_operands(Printer *p, const CfInstruction *instruction, const u
     switch (operands) {
     case CF_OPERANDS_BYTE:
     case CF_OPERANDS_SHORT:
-        say(p, "%d", instruction->value);
+        say_number(p, "", instruction->value);
         break;
     case CF_OPERANDS_LOCAL:
-        say(p, "%u", instruction->index);
+        say_number(p, "", instruction->index);
         break;
     case CF_OPERANDS_IINC:
         say(p, "%u, %d", instruction->index, instruction->value);
         break;
     case CF_OPERANDS_BRANCH:
     case CF_OPERANDS_BRANCH_WIDE:
-        say(p, "%d", (int32_t)instruction->target);
+        say_number(p, "", (int32_t)instruction->target);
         break;
     case CF_OPERANDS_POOL_BYTE:
     case CF_OPERANDS_POOL:
-        say(p, "#%u\t", instruction->index);
+        say_number(p, "#", instruction->index);
+        start_comment(p);
         say_constant(p, instruction->index);
         break;
     case CF_OPERANDS_INTERFACE:
@@ -71,10 +72,12 @@ static void print_instruction(Printer *p, const CfInstruction *instruction, cons
 
     if (*at == CF_OP_WIDE)
         g_snprintf(wide, sizeof wide, "%s_w", info->mnemonic);
-    say(p, "%4u: ", instruction->bci);
+    begin_line(p);
+    text_add_int(p->out, instruction->bci, 4);
+    text_add(p->out, ": ");
     say_keyword(p, *at == CF_OP_WIDE ? wide : info->mnemonic, info->operands ? 14 : 0);
     print_operands(p, instruction, at, info->operands);
-    say(p, "\n");
+    end_line(p);
 }
 
 static void print_handlers(Printer *p, const CfCode *code)

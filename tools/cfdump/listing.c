@@ -74,24 +74,19 @@ static void print_summary(Printer *p)
 static void print_links(Printer *p, uint16_t index, CfTag tag)
 {
     const CfClass *cls = p->cls;
+    bool is_member = tag >= CF_TAG_FIELDREF && tag <= CF_TAG_INTERFACE_METHODREF;
 
-    switch (tag) {
-    case CF_TAG_UTF8 ... CF_TAG_DOUBLE:
-        break;
-    case CF_TAG_FIELDREF ... CF_TAG_INTERFACE_METHODREF:
-        say(p, "#%u.#%u\t", cf_first(cls, index), cf_second(cls, index));
-        break;
-    case CF_TAG_NAME_AND_TYPE:
-    case CF_TAG_DYNAMIC:
-    case CF_TAG_INVOKE_DYNAMIC:
-        say(p, "#%u:#%u\t", cf_first(cls, index), cf_second(cls, index));
-        break;
-    case CF_TAG_METHOD_HANDLE:
-        say(p, "%u:#%u\t", cf_handle_kind(cls, index), cf_handle_member(cls, index));
-        break;
-    default:
-        say(p, tag == CF_TAG_METHOD_TYPE ? "#%u\t " : "#%u\t", cf_first(cls, index));
-    }
+    if (tag == CF_TAG_METHOD_HANDLE)
+        say(p, "%u:#%u", cf_handle_kind(cls, index), cf_handle_member(cls, index));
+    else
+        say_number(p, "#", cf_first(cls, index));
+    if (is_member)
+        say_number(p, ".#", cf_second(cls, index));
+    else if (tag == CF_TAG_NAME_AND_TYPE || tag == CF_TAG_DYNAMIC || tag == CF_TAG_INVOKE_DYNAMIC)
+        say_number(p, ":#", cf_second(cls, index));
+    start_comment(p);
+    if (tag == CF_TAG_METHOD_TYPE)
+        say(p, " ");
 }
 
 static void print_pool(Printer *p)
@@ -107,13 +102,16 @@ static void print_pool(Printer *p)
 
         if (!tag)
             continue;
+        begin_line(p);
         for (uint32_t scaled = index; scaled < top; scaled *= 10)
-            say(p, " ");
-        say(p, "#%u = ", index);
+            text_add_char(p->out, ' ');
+        say_number(p, "#", index);
+        text_add(p->out, " = ");
         say_keyword(p, cf_tag_name(tag), 19);
-        print_links(p, (uint16_t)index, tag);
+        if (tag > CF_TAG_DOUBLE)
+            print_links(p, (uint16_t)index, tag);
         say_value(p, (uint16_t)index);
-        say(p, "\n");
+        end_line(p);
     }
     p->depth--;
 }

@@ -1,7 +1,7 @@
 #include "printer.h"
 #include <jvmkit/descriptor.h>
 
-enum { INDENT_WIDTH = 2, COMMENT_COLUMN = 40, MAX_SPELLED = 1 << 22 };
+enum { COMMENT_COLUMN = 40, MAX_SPELLED = 1 << 22 };
 
 void printer_init(Printer *p, Job *job, Settings *settings)
 {
@@ -22,15 +22,6 @@ void printer_clear(Printer *p)
     g_string_free(p->scratch, true);
 }
 
-static inline void begin_line(Printer *p)
-{
-    if (p->in_line)
-        return;
-    text_add_spaces(p->out, p->depth * INDENT_WIDTH);
-    p->margin = (ptrdiff_t)p->out->len;
-    p->in_line = true;
-}
-
 void say_style(Printer *p, Style style)
 {
     if (!p->job->tool->colour)
@@ -42,7 +33,7 @@ void say_style(Printer *p, Style style)
     p->styled = style != STYLE_PLAIN;
 }
 
-static inline void end_line(Printer *p)
+void end_line(Printer *p)
 {
     GString *out = p->out;
 
@@ -55,7 +46,7 @@ static inline void end_line(Printer *p)
     job_relieve(p->job);
 }
 
-static void start_comment(Printer *p)
+void start_comment(Printer *p)
 {
     text_add_spaces(p->out, MAX(p->margin + COMMENT_COLUMN - (ptrdiff_t)p->out->len, 1));
     say_style(p, STYLE_COMMENT);
@@ -182,8 +173,11 @@ void say_constant(Printer *p, uint16_t index)
     CfTag tag = cf_tag(cls, index);
     bool is_member = tag >= CF_TAG_FIELDREF && tag <= CF_TAG_INTERFACE_METHODREF;
 
-    if (tag)
-        say(p, "%s ", words[tag] ? words[tag] : cf_tag_name(tag));
+    if (tag) {
+        begin_line(p);
+        text_add(p->out, words[tag] ? words[tag] : cf_tag_name(tag));
+        text_add_char(p->out, ' ');
+    }
     say_value(p,
               is_member && cf_first(cls, index) == cls->this_index ? cf_second(cls, index) : index);
 }
@@ -247,15 +241,4 @@ const CfAttribute *last_attribute(CfAttributes attributes, CfAttributeKind kind)
 uint16_t attribute_index(const CfAttribute *attribute)
 {
     return attribute && attribute->length >= 2 ? cf_u2(attribute->data) : 0;
-}
-
-void say_keyword(Printer *p, const char *word, int width)
-{
-    size_t length = strlen(word);
-
-    begin_line(p);
-    say_style(p, STYLE_KEYWORD);
-    text_add_bytes(p->out, word, length);
-    say_style(p, STYLE_PLAIN);
-    text_add_spaces(p->out, width ? MAX(width - (ptrdiff_t)length, 1) : 0);
 }

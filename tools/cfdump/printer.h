@@ -30,8 +30,40 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Printer, printer_clear)
  * \n ends the line, and \t starts a comment with "// " at javap's column. */
 G_GNUC_PRINTF(2, 3) void say(Printer *p, const char *format, ...);
 void say_style(Printer *p, Style style);
+
+/* The steps of `say`. The most frequent lines use them, and append to `out` directly. */
+
+static inline void begin_line(Printer *p)
+{
+    if (p->in_line)
+        return;
+    text_add_spaces(p->out, 2 * p->depth);
+    p->margin = (ptrdiff_t)p->out->len;
+    p->in_line = true;
+}
+
+void start_comment(Printer *p);
+void end_line(Printer *p);
+
 /* A word in the colour of keywords, then, unless `width` is 0, at least one space to fill it. */
-void say_keyword(Printer *p, const char *word, int width);
+static inline void say_keyword(Printer *p, const char *word, int width)
+{
+    size_t length = strlen(word);
+
+    if (p->job->tool->colour)
+        say_style(p, STYLE_KEYWORD);
+    text_add_bytes(p->out, word, length);
+    if (p->job->tool->colour)
+        say_style(p, STYLE_PLAIN);
+    text_add_spaces(p->out, width ? MAX(width - (ptrdiff_t)length, 1) : 0);
+}
+
+/* `prefix` and a number, in a line that has begun. */
+static inline void say_number(Printer *p, const char *prefix, int64_t number)
+{
+    text_add(p->out, prefix);
+    text_add_int(p->out, number, 0);
+}
 
 /* Text from the class, as it is. */
 void say_text(Printer *p, CfText text);

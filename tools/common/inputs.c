@@ -214,15 +214,15 @@ static const char *file_path(const char *rest)
 /* `path` is ARCHIVE!/NAME, where NAME may in turn lie in an inner archive. */
 static void add_jar_url(Walk *walk, const char *url, const char *path)
 {
-    g_autofree char *full = g_strconcat(path, is_archive_file(path) ? "!/" : "", NULL);
+    g_autofree char *full =
+        g_strconcat(path, is_archive_file(path) || !strstr(path, "!/") ? "!/" : "", NULL);
     g_auto(GStrv) parts = g_strsplit(full, "!/", -1);
     GError *error = NULL;
-    g_autoptr(Source) source =
-        source_open(parts[0] ? parts[0] : "", walk->options->release, &error);
+    g_autoptr(Source) source = source_open(parts[0], walk->options->release, &error);
     struct stat status;
     int depth = 1;
 
-    for (; source && parts[depth] && parts[depth + 1]; depth++) {
+    for (; source && parts[depth + 1]; depth++) {
         g_autoptr(Source) outer = source;
 
         source = open_inner(walk, outer, parts[depth], depth, &error);
@@ -231,8 +231,7 @@ static void add_jar_url(Walk *walk, const char *url, const char *path)
         add_error(walk, error);
         return;
     }
-    const char *name = parts[depth] ? parts[depth] : "",
-               *root = cf_container_root(source->container);
+    const char *name = parts[depth], *root = cf_container_root(source->container);
     add_url_target(walk, url, source, name + (g_str_has_prefix(name, root) ? strlen(root) : 0),
                    stat(parts[0], &status) == 0 ? status.st_mtime : UNKNOWN_TIME, depth);
 }

@@ -111,11 +111,6 @@ static Source *not_found(const Search *search, const char *what, const char *nam
     return NULL;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static GPtrArray *children_of(const char *folder)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -123,7 +118,7 @@ static GPtrArray *children_of(const char *folder)
 
     for (const char *name; directory && (name = g_dir_read_name(directory));)
         g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    cf_sort_strings(paths);
     return paths;
 }
 

@@ -5,19 +5,18 @@ static const char hex_digits[] = "0123456789abcdef";
 void text_add_int(GString *out, int64_t value, int width)
 {
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    int length = 1 + (value < 0);
+    int length = (value < 0) + 1 + (magnitude >= 10) + (magnitude >= 100) + (magnitude >= 1000);
 
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+    for (uint64_t rest = magnitude; rest >= 10000; rest /= 10)
         length++;
-    width = MAX(width, length);
-    char *start = text_extend(out, (size_t)width), *at = start + width;
+    if (width)
+        text_add_spaces(out, MAX(width - length, 0));
+    char *at = text_extend(out, (size_t)length) + length;
     do
         *--at = (char)('0' + magnitude % 10);
     while (magnitude /= 10);
     if (value < 0)
         *--at = '-';
-    while (at > start)
-        *--at = ' ';
 }
 
 void text_add_hex(GString *out, const uint8_t *bytes, size_t size)

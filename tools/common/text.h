@@ -33,8 +33,15 @@ static inline void text_add_char(GString *out, char c)
 /* Nothing, if `count` is negative. */
 static inline void text_add_spaces(GString *out, ptrdiff_t count)
 {
-    if (count > 0)
+    enum { FEW = 32 };
+
+    /* A fill of fixed size needs no call. */
+    if (G_LIKELY(count >= 0 && count < FEW && out->len + FEW < out->allocated_len)) {
+        memset(out->str + out->len, ' ', FEW);
+        text_extend(out, (size_t)count);
+    } else if (count > 0) {
         memset(text_extend(out, (size_t)count), ' ', (size_t)count);
+    }
 }
 
 static inline CfText text_of(const GString *string)

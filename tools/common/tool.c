@@ -6,6 +6,8 @@
 
 Tool tool_new(const char *name)
 {
+    /* Without TZ, glibc looks at the zone file again for each zip entry whose date libzip reads. */
+    g_setenv("TZ", ":/etc/localtime", false);
     return (Tool){name, STDOUT_FILENO, .is_terminal = isatty(STDOUT_FILENO)};
 }
 

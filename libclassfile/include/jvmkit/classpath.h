@@ -49,3 +49,6 @@ GBytes *cf_read_descriptor(int descriptor, const char *name, GError **error);
 
 /* The folder that an archive's names are relative to: "classes/" in a jmod, else "". */
 const char *cf_container_root(const CfContainer *container);
+
+/* Sorts an array of strings by their bytes, as the lists above are. */
+void cf_sort_strings(GPtrArray *names);
