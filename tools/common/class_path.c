@@ -106,7 +106,7 @@ static Entry *look_up(const ClassPath *path, const char *name)
 
 static bool recall(ClassPath *path, const char *key, Entry **entry)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&path->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&path->lock);
 
     return g_hash_table_lookup_extended(path->entries, key, NULL, (void **)entry);
 }
@@ -114,7 +114,7 @@ static bool recall(ClassPath *path, const char *key, Entry **entry)
 /* Takes `entry`, and gives the first that was recorded for `key`. */
 static Entry *record(ClassPath *path, const char *key, Entry *entry)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&path->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&path->lock);
 
     if (g_hash_table_contains(path->entries, key))
         entry_free(entry);
