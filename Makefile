@@ -23,6 +23,10 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 GLIB_LIBS := $(call pkg_libs,glib-2.0 gmodule-no-export-2.0)
 INCLUDES := -D_GNU_SOURCE -Ilibclassfile/include $(call pkg_cflags,glib-2.0)
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# Clang 14 takes a g_autoptr lock for unused, and a table's closing {NULL} for incomplete.
+ifneq ($(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
+WARNINGS += -Wno-unused-variable -Wno-missing-field-initializers
+endif
 COMPILE = $(CC) -std=gnu17 -fPIC -fno-semantic-interposition $(MODE_FLAGS) $(WARNINGS) \
     $(INCLUDES) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(MODE_FLAGS) -Wl,--as-needed $(LDFLAGS)
