@@ -42,6 +42,8 @@ def symbols(kind, *libraries):
 
 
 def test_every_import_of_the_jdk_is_exported():
-    imported = symbols("--undefined-only", *(JDK / "lib").glob("*.so"))
+    # Debian leaves dangling links for packages that are not installed.
+    libraries = [library for library in (JDK / "lib").glob("*.so") if library.exists()]
+    imported = symbols("--undefined-only", *libraries)
     assert len(imported) > 100
     assert imported - symbols("--defined-only", BUILD / "lib" / "jvmkit" / "libjvm.so") == set()
