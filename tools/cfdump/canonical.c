@@ -1,6 +1,6 @@
 #include "canonical.h"
+#include "common/instruction.h"
 #include "fields.h"
-#include "instruction.h"
 
 enum { MAX_TEXT_SIZE = 256 << 20, BYTES_PER_LINE = 32 };
 

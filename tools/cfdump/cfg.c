@@ -1,6 +1,7 @@
 /* --cfg: each method's control-flow graph, as a cluster of a Graphviz graph. */
+#include "cfdump.h"
 #include "common/graphviz.h"
-#include "instruction.h"
+#include "common/instruction.h"
 #include <jvmkit/cfg.h>
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* --hex: each byte beside the field that it encodes. */
+#include "common/instruction.h"
 #include "fields.h"
-#include "instruction.h"
 
 enum { BYTES_PER_LINE = 8, INDENT_WIDTH = 2 };
 

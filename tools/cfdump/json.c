@@ -1,7 +1,7 @@
 /* --json: one object for each class. docs/cfdump.md has the schema. */
 #include "common/json.h"
+#include "common/instruction.h"
 #include "fields.h"
-#include "instruction.h"
 
 enum { SCHEMA_VERSION = 1 };
 

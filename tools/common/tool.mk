@@ -1,4 +1,5 @@
 # A tool's part.mk sets TOOL and includes this file, which builds tools/$(TOOL)/*.c into a program.
+# TOOL_LIBRARIES names any of our libraries that it needs besides libclassfile.
 # The tool includes the shared code's headers as "common/NAME.h".
 ifndef LIBTOOLS
 LIBTOOLS := $(BUILD)/obj/tools/libcommon.a
@@ -10,7 +11,9 @@ TOOL_OBJECTS := $(call objects,$(wildcard tools/$(TOOL)/*.c))
 PRODUCTS += $(BUILD)/bin/$(TOOL)
 
 $(TOOL_OBJECTS): PART_FLAGS := -Itools
-$(BUILD)/bin/$(TOOL): $(TOOL_OBJECTS) $(LIBTOOLS) $(LIBCLASSFILE)
+$(BUILD)/bin/$(TOOL): $(TOOL_OBJECTS) $(LIBTOOLS) $(TOOL_LIBRARIES) $(LIBCLASSFILE)
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
 	@$(LINK) -o $@ $^ $(LIBCLASSFILE_LIBS) -lm
+
+TOOL_LIBRARIES :=

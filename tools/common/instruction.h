@@ -1,6 +1,7 @@
-/* An instruction on one line, for the views other than the listing. */
+/* An instruction on one line. */
 #pragma once
-#include "cfdump.h"
+#include "constant.h"
+#include <jvmkit/bytecode.h>
 
 /* Appends a bytecode index as the view shows it. */
 typedef void TargetWriter(GString *out, uint32_t bci, const void *context);

@@ -1,4 +1,5 @@
 #include "instruction.h"
+#include <jvmkit/vocabulary.h>
 
 static void add_number(GString *out, uint32_t bci, G_GNUC_UNUSED const void *context)
 {

@@ -1,0 +1,3 @@
+TOOL := cfverify
+TOOL_LIBRARIES := $(LIBVERIFY)
+include tools/common/tool.mk
