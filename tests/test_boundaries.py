@@ -7,8 +7,8 @@ import pytest
 
 from support import BUILD, PROJECT_LIBRARIES, ROOT, compile_c, run
 
-NEEDS = {"classfile": [], "link": ["classfile"]}
-PUBLIC = ["libclassfile/include", "libvm/include"]
+NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
+PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = sorted((BUILD / "lib" / "jvmkit" / "plugins").glob("*/*.so"))
 DEFAULT_PLUGINS = {"semispace", "threaded"}
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
@@ -53,9 +53,10 @@ def test_global_state_would_be_noticed():
 
 @pytest.mark.parametrize("part, allowed", [
     ("libclassfile", []),
+    ("libverify", ["libclassfile/include"]),
     ("libvm/link", ["libclassfile/include", "libvm/include/jvmkit/link.h"]),
     ("plugins", PUBLIC),
-    ("libvm", ["libclassfile/include"]),
+    ("libvm", PUBLIC),
 ])
 def test_part_includes_only_what_it_may(part, allowed):
     strays = {f"{source.relative_to(ROOT)} includes {header}"
@@ -68,7 +69,7 @@ def test_part_includes_only_what_it_may(part, allowed):
 def test_public_header_stands_alone(header, tmp_path):
     user = tmp_path / "user.c"
     user.write_text(f"#include <jvmkit/{header.name}>\n")
-    compile_c(user, output=tmp_path / "user.o", flags=["-c"])
+    compile_c(user, output=tmp_path / "user.so")
 
 
 def test_plugins_import_only_public_names():

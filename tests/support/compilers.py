@@ -12,9 +12,10 @@ from .processes import run
 JAVAC = [JDK / "bin" / "javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC",
          "-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"]
 
-PUBLIC_HEADERS = [ROOT / "libclassfile" / "include", ROOT / "libvm" / "include"]
+PUBLIC_HEADERS = sorted(ROOT.glob("lib*/include"))
 JNI_HEADERS = [JDK / "include", JDK / "include" / "linux"]
-PROJECT_LIBRARIES = {name: BUILD / "lib" / f"libjvmkit-{name}.a" for name in ("link", "classfile")}
+PROJECT_LIBRARIES = {name: BUILD / "lib" / f"libjvmkit-{name}.a"
+                     for name in ("link", "verify", "classfile")}
 
 
 def java_files(source: Path) -> list[Path]:

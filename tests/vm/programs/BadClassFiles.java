@@ -1,4 +1,4 @@
-// Malformed class files are refused with ClassFormatError.
+// Malformed class files and unsafe bytecode are refused with ClassFormatError and VerifyError.
 // test: linking
 import static kit.Forge.OBJECT;
 import static kit.Kit.*;
@@ -31,5 +31,15 @@ public class BadClassFiles {
         load("no code", f.cls("A", OBJECT).method(ACC_PUBLIC, "m()V", null).bytes());
         load("field type", f.cls("A", OBJECT).field(0, "x", "V", null).bytes());
         load("constant type", f.cls("A", OBJECT).field(ACC_STATIC, "x", "I", "text").bytes());
+        for (int version : new int[] {V1_5, V1_6, V17}) {
+            f.version = version;
+            for (String code : new String[] {"iconst_1; ireturn", "pop; return", "iconst_1; areturn", "iload 0; ireturn", "nop",
+                    "lconst_1; pop; return", "lconst_0; lstore 0; iconst_0; istore 1; lload 0; lreturn", "iload 310; ireturn",
+                    "lconst_0; dup2; dup2; dup2; dup2; return", "new java/lang/Object; areturn", "ldc 'x; athrow",
+                    "ldc 'x; invokevirtual java/lang/Integer.intValue()I; ireturn", "iconst_1; newarray 10; iconst_0; baload; ireturn",
+                    "iconst_0; ifeq a; a:; iconst_2; ireturn", "iconst_0; ifeq a; iconst_1; a:; return"}) {
+                attempt(version + " " + code, () -> f.eval(code));
+            }
+        }
     }
 }
