@@ -6,7 +6,7 @@ PRODUCTS += $(LIBJVM) $(LIBLINK)
 # Objects are reached through many pointer types, and type checks count bits.
 VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
 JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
-VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime jdk jdk/* jni,libvm/$(part)/*.c)))
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit jdk jdk/* jni,libvm/$(part)/*.c)))
 
 $(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)

@@ -18,6 +18,7 @@ bool vm_backtrace_origin(const VmObject *throwable, VmTraceFrame *origin);
 
 /* A VmTraceFrame for each of the newest `limit` frames that vm_frames shows, hidden ones included.
  * `target` is the caller, or is stopped. Never collects. The caller frees the array. */
+/* Handles in the caller's scope keep their classes loaded. */
 GArray *vm_capture_frames(const VmThread *target, uint32_t limit);
 
 /* A StackTraceElement[] for captured frames. */

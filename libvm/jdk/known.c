@@ -78,6 +78,7 @@ void vm_known_record_offsets(VmKnownClass id, const VmClass *cls)
     if (id == VM_CLASS)
         vm_layout.mirror_class = vm_offsets.class_vm_class;
     if (id == VM_STRING) {
+        vm_string_class = cls;
         vm_layout.string_value = vm_offsets.string_value;
         vm_layout.string_coder = vm_offsets.string_coder;
     }

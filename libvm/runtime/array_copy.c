@@ -10,7 +10,7 @@ void vm_move_elements(const VmObject *from, int32_t from_index, VmObject *to, in
     const VmClass *cls = vm_class_of(to);
     char *source = VM_ELEMENTS(char, from) + ((size_t)from_index << cls->element_shift);
     char *target = VM_ELEMENTS(char, to) + ((size_t)to_index << cls->element_shift);
-    bool has_barrier = vm_barrier.kind != VM_BARRIER_NONE && cls->shape == VM_SHAPE_OBJECT_ARRAY;
+    bool has_barrier = cls->shape == VM_SHAPE_OBJECT_ARRAY && !vm_needs_no_barrier(to);
 
     if (has_barrier) {
         vm_before_load(from, (VmRef *)source, (size_t)length);

@@ -1,7 +1,7 @@
 /* The classes that have no class file: primitives, and arrays (JVMS 5.3.3). */
+#include "runtime/arenas.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/metaspace.h"
 #include "runtime/modules.h"
 #include <jvmkit/descriptor.h>
 
@@ -20,6 +20,7 @@ static VmClass *new_class(CfArena *arena, VmLoader *loader, char type, const cha
     cls->nest_host = cls;
     cls->lk.name = vm_symbol_of(name);
     cls->lk.loader = cls->loader = loader;
+    cls->arena = loader->arena;
     cls->lk.access = CF_ACC_FINAL | CF_ACC_ABSTRACT;
     return cls;
 }
@@ -33,13 +34,15 @@ static char *array_name(const VmClass *component)
 
 static VmClass *new_array_class(VmClass *component)
 {
-    g_autoptr(CfArena) arena = vm_loader_arena(component->loader);
+    g_autoptr(CfArena) arena = vm_arena_view(component->arena);
     g_autofree char *name = array_name(component);
     VmClass *cls = new_class(arena, component->loader, '[', name);
 
     cls->shape = vm_is_primitive(component) ? VM_SHAPE_PRIMITIVE_ARRAY : VM_SHAPE_OBJECT_ARRAY;
     cls->element_shift = (uint8_t)__builtin_ctz(lk_type_size(component->type));
     cls->element_type = component->type;
+    cls->arena = component->arena;
+    cls->is_mortal = component->is_mortal;
     cls->module = component->module;
     cls->lk.package = component->lk.package;
     cls->lk.access |= component->lk.access & CF_ACC_PUBLIC;
@@ -85,7 +88,7 @@ VmClass *vm_primitive_array_class(int32_t array_type)
 
 void vm_primitives_init(VmThread *thread)
 {
-    g_autoptr(CfArena) arena = vm_loader_arena(vm_boot_loader);
+    g_autoptr(CfArena) arena = vm_arena_view(vm_boot_loader->arena);
 
     for (const char *type = primitive_types; *type; type++) {
         g_autoptr(GString) name = g_string_new(NULL);

@@ -103,7 +103,8 @@ static bool call_invoker(const VmClass *from, const VmInvoker *invoker, VmCall *
     const VmObject *appendix = vm_deref(invoker->appendix);
 
     call->method = invoker->method;
-    call->appendix = appendix ? vm_loader_keep(from->loader, appendix) : NULL;
+    vm_depend_on(from->arena, vm_method_owner(invoker->method));
+    call->appendix = appendix ? vm_class_keep(from, appendix) : NULL;
     return true;
 }
 

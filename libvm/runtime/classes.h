@@ -6,7 +6,6 @@
 /* loaders.c */
 void vm_loaders_init(void);
 void vm_loader_add_class(VmClass *cls);
-void vm_visit_loader_roots(VmVisitor *visitor);
 
 /* boot_path.c */
 bool vm_boot_path_init(GError **error);
@@ -39,6 +38,9 @@ VmClass *vm_record_class(VmThread *thread, VmLoader *loader, VmClass *cls);
  */
 bool vm_constrain(VmThread *thread, const LkSymbol *descriptor, const VmClass *a, const VmClass *b,
                   const char *action);
+
+/* Drops the loaders and classes that are being unloaded. */
+void vm_purge_constraints(void);
 
 /* host.c */
 typedef struct {

@@ -1,9 +1,9 @@
 /* The shape of the operand stack before each instruction. It needs no verifier, and refuses code
  * whose stack would leave the frame. */
 #include "runtime/code_flow.h"
+#include "runtime/arenas.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/metaspace.h"
 
 enum { LAST_VERSION_WITH_SUBROUTINES = 50 };
 
@@ -142,7 +142,7 @@ static const CfCode *checked_code(const VmMethod *method, GError **error)
         return NULL;
     if (file->major_version > LAST_VERSION_WITH_SUBROUTINES)
         return code;
-    g_autoptr(CfArena) arena = vm_loader_arena(owner->loader);
+    g_autoptr(CfArena) arena = vm_arena_view(owner->arena);
     return cf_inline_subroutines(arena, code, error);
 }
 

@@ -1,4 +1,5 @@
 /* Loader constraints (JVMS 5.3.4): sets of loaders that must mean one class by a name. */
+#include "runtime/arenas.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 
@@ -100,6 +101,7 @@ static VmClass *enter(VmLoader *loader, VmClass *cls)
         return NULL;
     if (constraint)
         constraint->cls = cls;
+    vm_depend_on(loader->arena, cls);
     return vm_table_add(&loader->dictionary, loader, cls->lk.name, cls);
 }
 
@@ -115,4 +117,38 @@ VmClass *vm_record_class(VmThread *thread, VmLoader *loader, VmClass *cls)
                  loader_name, name);
     }
     return recorded;
+}
+
+/* False when no loader is left. */
+static bool purge(Constraint *constraint)
+{
+    for (guint i = constraint->loaders->len; i--;)
+        if (((const VmLoader *)constraint->loaders->pdata[i])->arena->is_dead)
+            g_ptr_array_remove_index_fast(constraint->loaders, i);
+    if (constraint->cls && vm_is_unloading(constraint->cls))
+        constraint->cls = NULL;
+    if (constraint->loaders->len)
+        return true;
+    g_ptr_array_unref(constraint->loaders);
+    g_free(constraint);
+    return false;
+}
+
+void vm_purge_constraints(void)
+{
+    GHashTableIter iterator;
+    GSList *list;
+
+    if (!by_name)
+        return;
+    for (g_hash_table_iter_init(&iterator, by_name);
+         g_hash_table_iter_next(&iterator, NULL, (void **)&list);) {
+        for (GSList *item = list; item; item = item->next)
+            item->data = purge(item->data) ? item->data : NULL;
+        list = g_slist_remove_all(list, NULL);
+        if (list)
+            g_hash_table_iter_replace(&iterator, list);
+        else
+            g_hash_table_iter_remove(&iterator);
+    }
 }

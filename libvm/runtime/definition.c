@@ -4,10 +4,10 @@
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/log.h"
-#include "runtime/metaspace.h"
 #include "runtime/modules.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
+#include "runtime/unloading.h"
 #include <jvmkit/descriptor.h>
 
 enum { NEWEST_CLASS_VERSION = 61 };
@@ -240,19 +240,17 @@ static VmClass *publish(VmThread *thread, VmClass *cls, const VmDefinition *defi
     return vm_failed(thread) ? NULL : cls;
 }
 
-VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition)
+static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *definition)
 {
-    if (!vm_metaspace_has_room(definition->size) && !definition->is_trusted) {
-        vm_throw_out_of_memory(thread, "Metaspace");
-        return NULL;
-    }
-    g_autoptr(CfArena) arena = vm_loader_arena(definition->loader);
+    g_autoptr(CfArena) arena = vm_arena_view(home);
     const CfClass *file = parse(thread, arena, definition);
     if (!file)
         return NULL;
 
     VmClass *cls = cf_arena_array(arena, VmClass, 1);
     cls->type = 'L';
+    cls->arena = home;
+    cls->is_mortal = home->is_mortal;
     cls->is_hidden = definition->is_hidden;
     cls->is_trusted = definition->is_trusted;
     cls->nest_host = definition->nest_host ? definition->nest_host : cls->is_hidden ? cls : NULL;
@@ -272,5 +270,23 @@ VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition)
     cls = publish(thread, cls, definition);
     if (cls && id != VM_KNOWN_CLASS_COUNT)
         vm_known[id] = cls;
+    return cls;
+}
+
+VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition)
+{
+    VmLoader *loader = definition->loader;
+
+    /* The library must be able to load what it needs to report a full metaspace. */
+    if (!definition->is_trusted && !vm_make_room_for_class(thread, definition->size))
+        return NULL;
+    VmArena *home = definition->is_weak ? vm_arena_new(true) : loader->arena;
+    home->pins++;
+    if (definition->nest_host)
+        vm_depend_on(home, definition->nest_host);
+    VmClass *cls = define_in(thread, home, definition);
+    if (cls && cls->is_mortal)
+        vm_root(thread, vm_mirror(cls));
+    home->pins--;
     return cls;
 }

@@ -118,6 +118,12 @@ static VmFrameMaps *maps_of(VmMethod *method)
     return method->maps;
 }
 
+void vm_free_frame_maps(VmMethod *method)
+{
+    if (method->maps)
+        cf_arena_free(method->maps->arena);
+}
+
 static bool is_set(const uint32_t *row, uint32_t bit)
 {
     return row[bit / WORD_BITS] >> bit % WORD_BITS & 1;

@@ -1,5 +1,6 @@
 /* When to allocate from the collector, when to collect, and when to give up. */
 #include "jdk/boot.h"
+#include "jdk/host.h"
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
 #include "runtime/log.h"
@@ -9,6 +10,7 @@
 #include "runtime/roots.h"
 #include "runtime/spaces.h"
 #include "runtime/threads.h"
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define MIB ((size_t)1 << 20)
@@ -26,11 +28,15 @@ enum {
     BUFFER_SIZE = 32 << 10, /* zeroed at once, so it should stay in the cache */
     LARGE_OBJECT = 8 << 10, /* not worth retiring a buffer for */
     SMALLEST_HEAP = 2 << 20,
+    DEFAULT_INITIAL_SIZE = 64 << 20,
+    MOST_DEFAULT_WORKERS = 8,
+    HUGE_PAGE = 2 << 20,
     BALLAST_LENGTH = 16 << 10,
 };
 
 VmLayout vm_layout;
 VmBarrier vm_barrier;
+uint8_t vm_zones[1 << (32 + 3 - VM_ZONE_SHIFT)];
 
 static VmHeapStats stats;
 static _Atomic uint64_t stress_clock;
@@ -59,16 +65,21 @@ bool vm_heap_init(GError **error)
         return refuse_size(error, "-Xms is larger than the -Xmx of %zu MiB", limit);
     limit &= ~(MIB - 1);
 
-    const VmHeapConfig config = {
-        .reserved = {(char *)HEAP_START, (char *)HEAP_START + limit},
-        .initial_size = MIN(initial ? initial : memory / 64, limit),
-        .poison = vm_options.gc_stress_interval != 0,
-    };
-    if (!vm_reserve(HEAP_START, limit, "the heap", error) || !vm_gc->create(&config, error))
+    VmHeapConfig *config = &vm_options.heap;
+    config->reserved = (VmSpan){(char *)HEAP_START, (char *)HEAP_START + limit};
+    config->initial_size =
+        CLAMP(initial ? initial & ~(MIB - 1) : DEFAULT_INITIAL_SIZE, SMALLEST_HEAP, limit);
+    config->poison = vm_options.gc_stress_interval != 0;
+    if (!config->worker_count)
+        config->worker_count = MIN(vm_processor_count(), MOST_DEFAULT_WORKERS);
+    config->worker_count = config->is_deterministic ? 1 : config->worker_count;
+    if (!vm_reserve(HEAP_START, limit, "the heap", error) || !vm_gc->create(config, error))
         return false;
+    /* A short run may stay within the first small pages; a long one is spared their faults. */
+    madvise(config->reserved.start + HUGE_PAGE, limit - HUGE_PAGE, MADV_HUGEPAGE);
     if (vm_gc->barrier)
         vm_barrier = *vm_gc->barrier;
-    ballast = vm_loader_keep(vm_boot_loader, NULL);
+    ballast = vm_global_new(VM_ROOT_STRONG, NULL);
     stats.last_end_nanos = vm_start_nanos;
     return true;
 }
@@ -82,6 +93,7 @@ VmSpace vm_heap_usage(void)
         sum.committed += spaces[i].committed;
         sum.limit += spaces[i].limit;
     }
+    sum.limit = MIN(sum.limit, vm_span_size(vm_options.heap.reserved));
     return sum;
 }
 
@@ -95,31 +107,9 @@ void vm_heap_walk(VmObjectCallback callback, void *context)
     vm_gc->walk(callback, context);
 }
 
-void vm_walk_span(VmSpan span, VmObjectCallback callback, void *context)
-{
-    for (char *at = span.start; at < span.end;) {
-        VmObject *object = (VmObject *)at;
-        at += vm_object_size(object, vm_class_of(object));
-        callback(object, context);
-    }
-}
-
-static void make_filler(VmSpan span)
-{
-    size_t size = (size_t)(span.end - span.start);
-    VmObject *filler = (VmObject *)span.start;
-
-    if (size >= VM_ARRAY_DATA_OFFSET) {
-        filler->cls = vm_narrow(vm_primitive_class('B')->array_class);
-        VM_FIELD(int32_t, filler, VM_ARRAY_LENGTH_OFFSET) = (int32_t)(size - VM_ARRAY_DATA_OFFSET);
-    } else if (size) {
-        filler->cls = vm_narrow(vm_known[VM_OBJECT]);
-    }
-}
-
 void vm_retire_buffer(VmThread *thread)
 {
-    make_filler((VmSpan){thread->allocation_cursor, thread->allocation_limit});
+    vm_fill((VmSpan){thread->allocation_cursor, thread->allocation_limit});
     vm_record(thread)->allocated_bytes -=
         (uint64_t)(thread->allocation_limit - thread->allocation_cursor);
     thread->allocation_cursor = thread->allocation_limit = NULL;
@@ -129,7 +119,8 @@ void vm_retire_buffer(VmThread *thread)
 static VmObject *take_from_collector(VmThread *thread, const VmClass *cls, size_t size)
 {
     /* Under stress there is no buffer, so that every allocation is counted. */
-    bool wants_buffer = size < LARGE_OBJECT && !vm_options.gc_stress_interval;
+    bool wants_buffer =
+        size < LARGE_OBJECT && vm_options.uses_buffers && !vm_options.gc_stress_interval;
     VmSpan span = vm_gc->allocate(size, wants_buffer ? BUFFER_SIZE : size);
 
     if (span.start == span.end)
@@ -147,20 +138,21 @@ static VmObject *take_from_collector(VmThread *thread, const VmClass *cls, size_
 /* The world is stopped. */
 static void run_collector(VmGcCause cause, size_t needed)
 {
-    static const char *const cause_names[] = {"allocation", "last resort", "System.gc()", "stress"};
+    static const char *const cause_names[] = {"allocation", "last resort", "System.gc()",
+                                              "metadata",   "stress",      "concurrent cycle"};
     int64_t start = vm_nano_time();
     size_t before = vm_heap_usage().used;
 
     vm_survey_before_collection();
-    vm_references_begin(cause);
-    vm_gc->collect(cause, needed);
-    vm_references_end();
+    VmCollection done = vm_gc->collect(cause, needed);
+    vm_references_after_pause();
     vm_survey_after_collection();
     stats.last_end_nanos = vm_nano_time();
     stats.pause_nanos += stats.last_end_nanos - start;
-    vm_log(VM_LOG_GC, "#%" G_GUINT64_FORMAT " %s: %zuK -> %zuK of %zuK, %.3f ms", stats.collections,
-           cause_names[cause], before >> 10, vm_heap_usage().used >> 10,
-           vm_heap_usage().committed >> 10, (double)(stats.last_end_nanos - start) / 1e6);
+    vm_log(VM_LOG_GC, "#%" G_GUINT64_FORMAT " %s (%s): %zuK -> %zuK of %zuK, %.3f ms",
+           stats.collections, done.kind, cause_names[cause], before >> 10,
+           vm_heap_usage().used >> 10, vm_heap_usage().committed >> 10,
+           (double)(stats.last_end_nanos - start) / 1e6);
     stats.collections++;
 }
 
@@ -177,6 +169,18 @@ void vm_collect(VmThread *thread, VmGcCause cause)
     vm_stop_world(thread);
     run_collector(cause, 0);
     vm_resume_world();
+}
+
+void vm_request_pause(void)
+{
+    vm_stop_world(NULL);
+    run_collector(VM_GC_CONCURRENT, 0);
+    vm_resume_world();
+}
+
+void vm_report_phase(const char *name, int64_t nanos)
+{
+    vm_log(VM_LOG_GC, "concurrent %s: %.3f ms", name, (double)nanos / 1e6);
 }
 
 static void restore_ballast(VmThread *thread)

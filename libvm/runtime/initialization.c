@@ -120,7 +120,7 @@ static void remember_failure(VmThread *thread, VmClass *cls)
                      vm_load_ref(original, vm_offsets.throwable_backtrace));
         VM_FIELD(int32_t, account, vm_offsets.throwable_depth) =
             VM_FIELD(int32_t, original, vm_offsets.throwable_depth);
-        cls->initialization_error = vm_loader_keep(cls->loader, account);
+        cls->initialization_error = vm_class_keep(cls, account);
     }
     vm_rethrow(thread, vm_deref(failure));
 }

@@ -1,20 +1,11 @@
-/* The records of class loaders, and the roots that they own. */
+/* The records of class loaders. */
+#include "runtime/arenas.h"
 #include "runtime/classes.h"
-#include "runtime/metaspace.h"
 #include "runtime/text.h"
-
-enum { SMALLEST_ROOT_CHUNK = 8, LARGEST_ROOT_CHUNK = 1024 };
-
-struct VmRootChunk {
-    VmRootChunk *next;
-    uint32_t count, capacity;
-    VmRef slots[];
-};
 
 VmLoader *vm_boot_loader;
 
 static LkSymbols *symbols;
-static VmLoader *_Atomic all_loaders;
 static GMutex creation_lock;
 static _Atomic uint64_t class_count;
 
@@ -23,38 +14,47 @@ const LkSymbol *vm_symbol(CfText text)
     return lk_intern(symbols, text);
 }
 
-VmHandle vm_loader_keep(VmLoader *loader, const VmObject *object)
+void *vm_loader_alloc(VmLoader *loader, size_t size)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&loader->lock);
-    VmRootChunk *chunk = loader->roots;
-
-    if (!chunk || chunk->count == chunk->capacity) {
-        uint32_t capacity =
-            chunk ? MIN(chunk->capacity * 2, LARGEST_ROOT_CHUNK) : SMALLEST_ROOT_CHUNK;
-        chunk = vm_loader_alloc(loader, sizeof(VmRootChunk) + capacity * sizeof(VmRef));
-        chunk->next = loader->roots;
-        chunk->capacity = capacity;
-        loader->roots = chunk;
-    }
-    chunk->slots[chunk->count] = vm_encode(object);
-    return &chunk->slots[chunk->count++];
+    return vm_arena_alloc(loader->arena, size);
 }
 
-void vm_visit_loader_roots(VmVisitor *visitor)
+void *vm_class_alloc(const VmClass *cls, size_t size)
 {
-    for (const VmLoader *loader = all_loaders; loader; loader = loader->next)
-        for (VmRootChunk *chunk = loader->roots; chunk; chunk = chunk->next)
-            for (uint32_t i = 0; i < chunk->count; i++)
-                visitor->visit(visitor, &chunk->slots[i]);
+    return vm_arena_alloc(cls->arena, size);
+}
+
+VmHandle vm_loader_keep(VmLoader *loader, const VmObject *object)
+{
+    return vm_arena_keep(loader->arena, object);
+}
+
+VmHandle vm_class_keep(const VmClass *cls, const VmObject *object)
+{
+    return vm_arena_keep(cls->arena, object);
+}
+
+void vm_depend_on(VmArena *arena, const VmClass *used)
+{
+    if (used->is_mortal && used->arena != arena)
+        vm_arena_keep(arena, vm_mirror(used));
+}
+
+/* The JDK's own loaders are held by its static fields for good. */
+static bool is_built_in(const VmObject *object)
+{
+    return !object || vm_class_of(object) == vm_known[VM_PLATFORM_LOADER] ||
+           vm_class_of(object) == vm_known[VM_APP_LOADER];
 }
 
 static VmLoader *new_loader(const VmObject *object)
 {
-    VmLoader *loader = vm_metaspace_new_loader();
+    VmArena *arena = vm_arena_new(!is_built_in(object));
+    VmLoader *loader = vm_arena_alloc(arena, sizeof *loader);
 
+    loader->arena = arena;
     loader->object = object ? vm_loader_keep(loader, object) : NULL;
-    loader->next = all_loaders;
-    all_loaders = loader;
+    arena->loader = loader;
     return loader;
 }
 
@@ -74,7 +74,7 @@ VmLoader *vm_loader_of(VmObject *loader)
 void vm_loaders_init(void)
 {
     vm_boot_loader = new_loader(NULL);
-    symbols = lk_symbols_new(vm_loader_arena(vm_boot_loader));
+    symbols = lk_symbols_new(vm_arena_view(vm_boot_loader->arena));
 }
 
 bool vm_loader_is_privileged(const VmLoader *loader)
@@ -99,18 +99,16 @@ VmClass *vm_find_loaded_class(VmLoader *loader, const LkSymbol *name)
 
 void vm_loader_add_class(VmClass *cls)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cls->loader->lock);
-
-    cls->next_in_loader = cls->loader->classes;
-    __atomic_store_n(&cls->loader->classes, cls, __ATOMIC_RELEASE);
+    cls->next_in_arena = cls->arena->classes;
+    while (!atomic_compare_exchange_weak(&cls->arena->classes, &cls->next_in_arena, cls))
+        continue;
     class_count += cls->type == 'L';
 }
 
 void vm_each_class(void (*callback)(VmClass *cls, void *context), void *context)
 {
-    for (const VmLoader *loader = all_loaders; loader; loader = loader->next)
-        for (VmClass *cls = __atomic_load_n(&loader->classes, __ATOMIC_ACQUIRE); cls;
-             cls = cls->next_in_loader)
+    for (const VmArena *arena = vm_arenas; arena; arena = arena->next)
+        for (VmClass *cls = arena->classes; cls; cls = cls->next_in_arena)
             callback(cls, context);
 }
 

@@ -3,22 +3,14 @@
 #include "runtime/table.h"
 #include <jvmkit/object.h>
 
-typedef struct VmRootChunk VmRootChunk;
-
-/* The VM's record of a class loader, and the owner of its classes' metadata. */
+/* The VM's record of a class loader. It lives in its own arena. */
 struct VmLoader {
     VmHandle object; /* its ClassLoader; NULL for the boot loader */
-    /* Neither lock is held across a safepoint. Each guards what follows it. */
-    GMutex allocation_lock;
-    char *cursor, *limit;
-    size_t allocated;
-    GMutex lock;
-    VmRootChunk *roots;
+    VmArena *arena;
+    GMutex lock;              /* for adding to the tables; never held across a safepoint */
     VmTable dictionary;       /* name to each class that it initiated */
     VmTable packages;         /* name to each package of its named modules; see modules.h */
     VmModule *unnamed_module; /* see modules.h */
-    VmClass *classes;         /* those that it defined, newest first */
-    VmLoader *next;
 };
 
 extern VmLoader *vm_boot_loader;
@@ -34,6 +26,10 @@ VmLoader *vm_loader_of(VmObject *loader);
 void *vm_loader_alloc(VmLoader *loader, size_t size);
 /* A root that lasts as long as the loader. It lies in metaspace. */
 VmHandle vm_loader_keep(VmLoader *loader, const VmObject *object);
+/* The same, for as long as the class. */
+VmHandle vm_class_keep(const VmClass *cls, const VmObject *object);
+/* Keeps `used` loaded for as long as the arena lasts, since metadata there points to it. */
+void vm_depend_on(VmArena *arena, const VmClass *used);
 /* Whether it is the boot or the platform loader. */
 bool vm_loader_is_privileged(const VmLoader *loader);
 /* 'app', 'bootstrap' or com.example.Loader @1b6d3586, for messages. The caller frees it. */
@@ -44,6 +40,7 @@ VmClass *vm_find_loaded_class(VmLoader *loader, const LkSymbol *name);
 void vm_each_class(void (*callback)(VmClass *cls, void *context), void *context);
 /* Classes defined so far, arrays aside. */
 uint64_t vm_loaded_class_count(void);
+uint64_t vm_unloaded_class_count(void);
 
 typedef struct {
     size_t used, committed, limit;
@@ -83,10 +80,12 @@ typedef struct {
     const char *source; /* for the log; may be NULL */
     VmHandle protection_domain;
     bool is_hidden;      /* `name` then replaces the file's, and gets a suffix: a/B+0x1234 */
+    bool is_weak;        /* a hidden class that may be unloaded before its loader */
     VmClass *nest_host;  /* of a hidden nestmate */
     VmHandle class_data; /* of a hidden class */
 } VmDefinition;
 
+/* The result has a handle in the caller's scope, which keeps it loaded. */
 VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition);
 
 /* JVMS 5.4. */

@@ -1,6 +1,6 @@
 /* --log=TOPICS, and the end of a VM that cannot go on. */
 #pragma once
-#include <jvmkit/types.h>
+#include <jvmkit/gc.h>
 
 /* X(id, name, what it shows) */
 #define VM_LOG_TOPICS(X)                                                                 \
@@ -26,6 +26,3 @@ void vm_log_line(VmLogTopic topic, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints one line and exits with status 1: for a limit or a broken JDK, not for our own bugs. */
 G_NORETURN void vm_fatal(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-/* CLOCK_MONOTONIC. */
-int64_t vm_nano_time(void);

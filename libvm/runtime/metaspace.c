@@ -1,18 +1,23 @@
 #include "runtime/metaspace.h"
 #include "runtime/log.h"
+#include "runtime/options.h"
 #include <errno.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     SPACE_START = 0x60000000,
     SPACE_SIZE = 0x1f000000,
-    RUNNING_RESERVE = 32 << 20,
-    SMALLEST_CHUNK = 2 << 10,
-    LARGEST_CHUNK = 256 << 10,
-    METADATA_PER_FILE_BYTE = 16, /* a generous bound */
+    RUNNING_RESERVE = 32 << 20, /* for the code and tables of classes that are already defined */
+    UNIT_COUNT = SPACE_SIZE / VM_METASPACE_UNIT,
+    RETURNED_SIZE = 64 << 10, /* from here on, clearing is left to the system */
 };
 
-static _Atomic size_t space_used;
+/* First fit over a byte for each unit, which memchr searches quickly. */
+static GMutex lock;
+static char is_taken[UNIT_COUNT];
+static size_t first_free; /* no unit below it is free */
+static _Atomic size_t used;
 
 bool vm_reserve(uintptr_t start, size_t size, const char *purpose, GError **error)
 {
@@ -26,63 +31,55 @@ bool vm_reserve(uintptr_t start, size_t size, const char *purpose, GError **erro
     return false;
 }
 
-static char *take_chunk(size_t size)
+void *vm_metaspace_take(size_t size)
 {
-    size_t offset = atomic_fetch_add(&space_used, size);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    const char *end = is_taken + UNIT_COUNT;
+    size_t count = size / VM_METASPACE_UNIT;
+    char *start = memchr(is_taken + first_free, false, UNIT_COUNT - first_free);
 
-    if (offset + size > SPACE_SIZE)
-        vm_fatal("the %d MiB of metaspace are used up", SPACE_SIZE >> 20);
-    return (char *)(uintptr_t)SPACE_START + offset;
-}
-
-void *vm_loader_alloc(VmLoader *loader, size_t size)
-{
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&loader->allocation_lock);
-
-    size = (size + 7) & ~(size_t)7;
-    loader->allocated += size;
-    if (size >= (size_t)(loader->limit - loader->cursor)) {
-        /* Chunks grow with the loader, as most loaders hold one small class. */
-        size_t chunk = CLAMP(loader->allocated & ~(size_t)7, SMALLEST_CHUNK, LARGEST_CHUNK);
-        if (size > chunk / 2)
-            return take_chunk(size);
-        loader->cursor = take_chunk(chunk);
-        loader->limit = loader->cursor + chunk;
+    first_free = start ? (size_t)(start - is_taken) : UNIT_COUNT;
+    while (start && count <= (size_t)(end - start)) {
+        char *obstacle = memrchr(start, true, count);
+        if (!obstacle) {
+            memset(start, true, count);
+            used += size;
+            return (char *)(uintptr_t)SPACE_START + (start - is_taken) * VM_METASPACE_UNIT;
+        }
+        start = memchr(obstacle, false, (size_t)(end - obstacle));
     }
-    loader->cursor += size;
-    return loader->cursor - size;
+    vm_fatal("the %d MiB of metaspace are used up", SPACE_SIZE >> 20);
 }
 
-void *vm_class_alloc(const VmClass *cls, size_t size)
+static void clear(char *start, size_t size)
 {
-    return vm_loader_alloc(cls->loader, size);
+    size_t page = (size_t)getpagesize(), head = -(uintptr_t)start % page;
+    size_t whole = size >= RETURNED_SIZE ? (size - head) / page * page : 0;
+
+    if (!whole || madvise(start + head, whole, MADV_DONTNEED) != 0)
+        head = whole = 0;
+    memset(start, 0, head);
+    memset(start + head + whole, 0, size - head - whole);
 }
 
-static void *arena_source(void *loader, size_t size)
+void vm_metaspace_give_back(void *memory, size_t size)
 {
-    return vm_loader_alloc(loader, size);
-}
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    size_t unit = ((uintptr_t)memory - SPACE_START) / VM_METASPACE_UNIT;
 
-CfArena *vm_loader_arena(VmLoader *loader)
-{
-    return cf_arena_new_from(arena_source, loader);
-}
-
-VmLoader *vm_metaspace_new_loader(void)
-{
-    return (VmLoader *)take_chunk(sizeof(VmLoader));
-}
-
-bool vm_metaspace_has_room(size_t size)
-{
-    return space_used + size * METADATA_PER_FILE_BYTE < SPACE_SIZE - RUNNING_RESERVE;
+    clear(memory, size);
+    memset(is_taken + unit, false, size / VM_METASPACE_UNIT);
+    first_free = MIN(first_free, unit);
+    used -= size;
 }
 
 VmMetaspaceUsage vm_metaspace_usage(void)
 {
-    size_t used = space_used;
+    size_t now = used, limit = SPACE_SIZE - RUNNING_RESERVE;
 
-    return (VmMetaspaceUsage){used, used, SPACE_SIZE};
+    if (vm_options.metaspace_limit)
+        limit = MIN(limit, vm_options.metaspace_limit);
+    return (VmMetaspaceUsage){now, now, MAX(limit, now)};
 }
 
 bool vm_metaspace_init(GError **error)

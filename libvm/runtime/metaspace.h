@@ -1,17 +1,15 @@
-/* The memory for class metadata. Loaders draw on it through vm_loader_alloc. */
+/* The memory for class metadata, which arenas draw on. Nothing here collects. */
 #pragma once
 #include "runtime/loaders.h"
 
+enum { VM_METASPACE_UNIT = 1 << 10 };
+
 bool vm_metaspace_init(GError **error);
 
-/* A zeroed record. */
-VmLoader *vm_metaspace_new_loader(void);
-
-/* Whether a class file of `size` bytes can be defined and leave a reserve for running code. */
-bool vm_metaspace_has_room(size_t size);
-
-/* An arena that draws on the loader's metadata. Freeing the arena frees none of that. */
-CfArena *vm_loader_arena(VmLoader *loader);
+/* Zeroed memory. `size` is a multiple of VM_METASPACE_UNIT. It may pass -XX:MaxMetaspaceSize,
+ * which is enforced where classes are defined. */
+void *vm_metaspace_take(size_t size);
+void vm_metaspace_give_back(void *memory, size_t size);
 
 /* Maps zeroed memory at exactly that address, without committing it. */
 bool vm_reserve(uintptr_t start, size_t size, const char *purpose, GError **error);

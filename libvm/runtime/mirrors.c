@@ -1,4 +1,5 @@
 /* The java.lang.Class object of each class, which also holds its statics. */
+#include "runtime/arenas.h"
 #include "runtime/classes.h"
 #include "runtime/heap.h"
 #include "runtime/log.h"
@@ -19,13 +20,13 @@ bool vm_create_mirror(VmThread *thread, VmClass *cls)
     vm_store_ref(mirror, vm_offsets.class_module, vm_module_object(cls->module));
     if (vm_is_array(cls))
         vm_store_ref(mirror, vm_offsets.class_component, vm_mirror(vm_component(cls)));
-    cls->mirror = vm_loader_keep(cls->loader, mirror);
+    cls->mirror = vm_class_keep(cls, mirror);
     return true;
 }
 
 void vm_mirrors_init(VmThread *thread)
 {
-    for (VmClass *cls = vm_boot_loader->classes; cls; cls = cls->next_in_loader)
+    for (VmClass *cls = vm_boot_loader->arena->classes; cls; cls = cls->next_in_arena)
         if (!vm_create_mirror(thread, cls))
             vm_fatal("the heap is too small to start the VM");
 }

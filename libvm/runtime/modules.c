@@ -1,7 +1,7 @@
 /* The module graph. */
 #include "runtime/modules.h"
 #include "jdk/known.h"
-#include "runtime/loaders.h"
+#include "runtime/arenas.h"
 
 struct VmModuleLink {
     const VmModule *module;
@@ -95,9 +95,7 @@ static bool has_module(VmLoader *loader, const LkSymbol *name)
 /* One of `packages` in which the loader has already defined a class of its unnamed module. */
 static const LkSymbol *find_unnamed_package(VmLoader *loader, const GPtrArray *packages)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&loader->lock);
-
-    for (const VmClass *cls = loader->classes; cls; cls = cls->next_in_loader)
+    for (const VmClass *cls = loader->arena->classes; cls; cls = cls->next_in_arena)
         if (cls->module && !cls->module->name &&
             g_ptr_array_find((GPtrArray *)packages, cls->lk.package, NULL))
             return cls->lk.package;
@@ -187,4 +185,26 @@ void vm_module_set_add(VmModuleSet *set, const VmModule *owner, const VmModule *
     *link = (VmModuleLink){module, set->first};
     while (!atomic_compare_exchange_weak(&set->first, &link->next, link))
         continue;
+}
+
+static void purge_set(VmModuleSet *set)
+{
+    for (VmModuleLink **link = (VmModuleLink **)&set->first; *link;) {
+        if ((*link)->module->loader->arena->is_dead)
+            *link = (*link)->next;
+        else
+            link = &(*link)->next;
+    }
+}
+
+static void purge_package(void *package)
+{
+    purge_set(&((VmPackage *)package)->targets);
+}
+
+void vm_purge_modules(VmLoader *loader)
+{
+    for (VmModule *module = loader->unnamed_module; module; module = module->next)
+        purge_set(&module->reads);
+    vm_table_each(&loader->packages, purge_package);
 }

@@ -76,3 +76,6 @@ VmModule *vm_module_of(const VmObject *object);
 /* `set` belongs to `owner` or to one of its packages. */
 void vm_module_set_add(VmModuleSet *set, const VmModule *owner, const VmModule *module);
 bool vm_module_set_has(const VmModuleSet *set, const VmModule *module);
+
+/* Drops the edges from the loader's modules to those that are being unloaded. */
+void vm_purge_modules(VmLoader *loader);

@@ -95,7 +95,7 @@ void vm_copy_contents(VmObject *to, const VmObject *from, size_t size)
 {
     const VmClass *cls = vm_class_of(from);
 
-    if (vm_barrier.kind == VM_BARRIER_NONE || cls->shape == VM_SHAPE_PRIMITIVE_ARRAY) {
+    if (vm_needs_no_barrier(to) || cls->shape == VM_SHAPE_PRIMITIVE_ARRAY) {
         memcpy(to + 1, from + 1, size - sizeof *to);
     } else if (cls->shape == VM_SHAPE_OBJECT_ARRAY) {
         VM_FIELD(int32_t, to, VM_ARRAY_LENGTH_OFFSET) = vm_array_length(from);

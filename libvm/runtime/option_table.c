@@ -87,6 +87,22 @@ static bool set_count(const Use *use, GError **error)
     return parse_count(use->value, 0, (uint32_t *)use->data, error);
 }
 
+static bool set_positive(const Use *use, GError **error)
+{
+    return parse_count(use->value, 1, (uint32_t *)use->data, error);
+}
+
+static bool set_age(const Use *use, GError **error)
+{
+    enum { OLDEST = 15 };
+    guint64 age = 0;
+
+    if (!g_ascii_string_to_unsigned(use->value, 10, 0, OLDEST, &age, NULL))
+        return vm_option_fail(error, "expected an age from 0 to %d", OLDEST);
+    vm_options.heap.tenuring_threshold = (int32_t)age;
+    return true;
+}
+
 static bool set_gc_stress(const Use *use, GError **error)
 {
     const char *interval = strchr(use->text, '=') ? use->value : "1";
@@ -208,6 +224,20 @@ static const Option options[] = {
     {"-Xms", "SIZE", set_size, &vm_options.heap_initial, "the initial size of the heap"},
     {"-Xmx", "SIZE", set_heap_limit, NULL, "the largest size of the heap"},
     {"-Xss", "SIZE", set_stack_size, "", "the size of a thread's stack"},
+    {"-Xmn", "SIZE", set_size, &vm_options.heap.young_size, "the size of the young generation"},
+    {"-XX:NewSize=", "SIZE", set_size, &vm_options.heap.young_size, NULL},
+    {"-XX:MaxNewSize=", "SIZE", set_size, &vm_options.heap.young_size, NULL},
+    {"-XX:NewRatio=", "N", set_positive, &vm_options.heap.new_ratio, "the old generation's size over the young one's"},
+    {"-XX:SurvivorRatio=", "N", set_positive, &vm_options.heap.survivor_ratio, "Eden's size over a survivor space's"},
+    {"-XX:MaxTenuringThreshold=", "AGE", set_age, NULL, "the collections that an object may stay young for"},
+    {"-XX:PretenureSizeThreshold=", "SIZE", set_size, &vm_options.heap.pretenure_size, "larger objects start in the old generation"},
+    {"-XX:?UseTLAB", NULL, set_flag, &vm_options.uses_buffers, "give each thread its own allocation buffer"},
+    {"-XX:ParallelGCThreads=", "N", set_count, &vm_options.heap.worker_count, "the threads that work in a pause"},
+    {"-XX:MaxGCPauseMillis=", "N", set_positive, &vm_options.heap.pause_goal_millis, "the pause goal"},
+    {"-XX:?UseStringDeduplication", NULL, set_flag, &vm_options.heap.deduplicates_strings, "let equal old strings share their bytes"},
+    {"-XX:MetaspaceSize=", "SIZE", set_size, &vm_options.metaspace_threshold, "the unloadable metadata that starts a collection"},
+    {"-XX:MaxMetaspaceSize=", "SIZE", set_size, &vm_options.metaspace_limit, "the limit for class metadata"},
+    {"--gc-deterministic", NULL, set_flag, &vm_options.heap.is_deterministic, "collect at the same allocations in every run"},
     {"-XX:InitialHeapSize=", "SIZE", set_size, &vm_options.heap_initial, NULL},
     {"-XX:MaxHeapSize=", "SIZE", set_heap_limit, NULL, NULL},
     {"-XX:ThreadStackSize=", "KIB", set_stack_size, "k", NULL},
@@ -268,15 +298,13 @@ static const Option options[] = {
 /* These only tune the inside of HotSpot, so a program means the same without them. */
 static const char *const harmless[] = {
     "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
-    "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xmn*",
+    "-Xshare:auto", "-Xshare:on", "-Xshare:off",
     "--illegal-access=*", "-XX:SharedArchiveFile=*",
     "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
     "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",
     "-XX:?UseSerialGC", "-XX:?UseParallelGC", "-XX:?UseG1GC", "-XX:?UseZGC",
-    "-XX:?UseShenandoahGC", "-XX:ParallelGCThreads=*", "-XX:ConcGCThreads=*",
-    "-XX:MaxGCPauseMillis=*", "-XX:NewSize=*", "-XX:MaxNewSize=*", "-XX:NewRatio=*",
-    "-XX:SurvivorRatio=*", "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
-    "-XX:MetaspaceSize=*", "-XX:MaxMetaspaceSize=*", "-XX:?UseStringDeduplication",
+    "-XX:?UseShenandoahGC", "-XX:ConcGCThreads=*",
+    "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
     "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch", "-XX:?UsePerfData",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
     "-XX:?DisableAttachMechanism", "-XX:-HeapDumpOnOutOfMemoryError",

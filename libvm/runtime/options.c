@@ -27,11 +27,15 @@ void vm_options_reset(void)
     g_clear_pointer(&vm_properties, g_hash_table_unref);
     g_clear_pointer(&patch_paths, g_hash_table_unref);
 
-    vm_options = (VmOptions){.boot_append = g_new0(char *, 1),
-                             .stack_size = VM_DEFAULT_STACK_SIZE,
-                             .show_null_details = true,
-                             .verifies_remote = true,
-                             .max_trace_depth = 1024};
+    vm_options = (VmOptions){
+        .boot_append = g_new0(char *, 1),
+        .heap = {.pause_goal_millis = 200, .survivor_ratio = 8, .tenuring_threshold = -1},
+        .uses_buffers = true,
+        .metaspace_threshold = 21 << 20,
+        .stack_size = VM_DEFAULT_STACK_SIZE,
+        .show_null_details = true,
+        .verifies_remote = true,
+        .max_trace_depth = 1024};
     vm_assertion_options = g_ptr_array_new_with_free_func(g_free);
     vm_input_arguments = g_ptr_array_new_with_free_func(g_free);
     vm_properties = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

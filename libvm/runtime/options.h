@@ -1,12 +1,16 @@
 /* The VM's options. */
 #pragma once
-#include <jvmkit/types.h>
+#include <jvmkit/gc.h>
 
 typedef struct {
     const char *java_home;
     char **boot_append;          /* -Xbootclasspath/a, split; never NULL */
     size_t heap_initial;         /* -Xms; 0 lets the heap choose */
     size_t heap_limit;           /* -Xmx; 0 lets the heap choose */
+    VmHeapConfig heap;           /* what collectors are told; the heap fills in the rest */
+    bool uses_buffers;           /* -XX:+UseTLAB */
+    size_t metaspace_threshold;  /* -XX:MetaspaceSize */
+    size_t metaspace_limit;      /* -XX:MaxMetaspaceSize; 0 for none */
     size_t stack_size;           /* -Xss, or its default */
     uint32_t gc_stress_interval; /* collect at every Nth allocation; 0 for never */
     bool enable_preview;

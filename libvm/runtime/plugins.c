@@ -12,7 +12,7 @@ typedef struct {
     const char *preferred;
 } Kind;
 
-static const Kind collectors = {"gc", "collector", "vm_gc_plugin", "semispace"};
+static const Kind collectors = {"gc", "collector", "vm_gc_plugin", "generational"};
 static const Kind engines = {"engine", "engine", "vm_engine_plugin", "threaded"};
 
 static const char *libjvm_path(void)

@@ -15,7 +15,7 @@ VmHandle vm_keep_linkage_error(VmThread *thread, const VmClass *from)
 {
     if (!vm_pending_is(thread, VM_LINKAGE_ERROR))
         return NULL;
-    return vm_loader_keep(from->loader, vm_decode(thread->exception));
+    return vm_class_keep(from, vm_decode(thread->exception));
 }
 
 void vm_repeat_linkage_error(VmThread *thread, VmHandle error)
@@ -156,7 +156,7 @@ static void *link_constant(VmThread *thread, VmClass *from, uint16_t index)
     if (vm_failed(thread))
         return NULL;
     if (is_reference_constant(file, index))
-        return vm_loader_keep(from->loader, vm_decode(value.ref));
+        return vm_class_keep(from, vm_decode(value.ref));
     return memcpy(vm_class_alloc(from, sizeof value), &value, sizeof value);
 }
 

@@ -1,15 +1,14 @@
-/* Soft, weak, final and phantom references, for every collector. */
+/* The end of a trace, for every collector: soft, weak, final and phantom references. */
 #include "jdk/known.h"
 #include "runtime/log.h"
+#include "runtime/options.h"
 #include "runtime/roots.h"
 #include "runtime/threads.h"
+#include "runtime/unloading.h"
 
 /* A soft referent may stay unused this long for each free MiB of heap. */
 enum { SOFT_MILLIS_PER_FREE_MIB = 1000 };
 
-static GMutex discovery_lock;
-static GPtrArray *discovered[VM_STRENGTH_COUNT];
-static int64_t soft_age_limit;
 static size_t used_after_collection;
 
 /* Changes only while the world is stopped, or by exchange. */
@@ -22,22 +21,32 @@ static int64_t *soft_clock(void)
     return &VM_FIELD(int64_t, vm_mirror(vm_known[VM_SOFT_REFERENCE]), vm_offsets.soft_clock);
 }
 
-static int64_t clock_at_start;
-
-void vm_references_begin(VmGcCause cause)
+VmTrace *vm_trace_begin(VmTraceScope scope, VmGcCause cause)
 {
+    VmTrace *trace = g_new0(VmTrace, 1);
     int64_t free_mib = (int64_t)((vm_heap_usage().limit - used_after_collection) >> 20);
 
+    trace->scope = scope;
+    trace->number = scope == VM_TRACE_FULL ? ++vm_full_trace_number : 0;
+    trace->soft_clock = vm_known[VM_SOFT_REFERENCE] ? *soft_clock() : 0;
+    trace->soft_age_limit = cause == VM_GC_LAST_RESORT ? -1 : free_mib * SOFT_MILLIS_PER_FREE_MIB;
     for (size_t i = 0; i < VM_STRENGTH_COUNT; i++)
-        discovered[i] = discovered[i] ? discovered[i] : g_ptr_array_new();
-    soft_age_limit = cause == VM_GC_LAST_RESORT ? -1 : free_mib * SOFT_MILLIS_PER_FREE_MIB;
-    clock_at_start = vm_known[VM_SOFT_REFERENCE] ? *soft_clock() : 0;
+        trace->discovered[i] = g_ptr_array_new();
+    return trace;
 }
 
-void vm_references_end(void)
+void vm_trace_abandon(VmTrace *trace)
+{
+    for (size_t i = 0; i < VM_STRENGTH_COUNT; i++)
+        g_ptr_array_unref(trace->discovered[i]);
+    g_free(trace);
+}
+
+void vm_references_after_pause(void)
 {
     used_after_collection = vm_heap_usage().used;
-    if (vm_known[VM_SOFT_REFERENCE])
+    /* With the clock stopped, soft references are cleared only as a last resort. */
+    if (vm_known[VM_SOFT_REFERENCE] && !vm_options.heap.is_deterministic)
         *soft_clock() = vm_nano_time() / 1000000;
     if (pending) {
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pending_lock);
@@ -50,9 +59,9 @@ static VmRef *referent_of(const VmObject *reference)
     return vm_slot(reference, vm_layout.referent);
 }
 
-bool vm_discover_reference(VmObject *reference)
+bool vm_discover_reference(VmTrace *trace, VmObject *reference, const VmClass *cls)
 {
-    VmStrength strength = vm_class_of(reference)->strength;
+    VmStrength strength = cls->strength;
 
     if (!*referent_of(reference))
         return true;
@@ -60,12 +69,19 @@ bool vm_discover_reference(VmObject *reference)
     if (strength == VM_FINAL && *vm_slot(reference, vm_offsets.reference_next))
         return false;
     if (strength == VM_SOFT &&
-        MAX(clock_at_start - VM_FIELD(int64_t, reference, vm_offsets.soft_timestamp), 0) <=
-            soft_age_limit)
+        MAX(trace->soft_clock - VM_FIELD(int64_t, reference, vm_offsets.soft_timestamp), 0) <=
+            trace->soft_age_limit)
         return false;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&discovery_lock);
-    g_ptr_array_add(discovered[strength], reference);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&trace->lock);
+    g_ptr_array_add(trace->discovered[strength], reference);
     return true;
+}
+
+/* The reference may have been promoted while its referent stays young. */
+static void set_referent(VmObject *reference, VmRef referent)
+{
+    *referent_of(reference) = referent;
+    vm_after_store(reference, referent_of(reference), 1);
 }
 
 static void make_pending(VmObject *reference)
@@ -84,7 +100,7 @@ static void drop_survivors(VmTracer *tracer, GPtrArray *list)
         VmRef referent = *referent_of(reference);
         VmRef survivor = referent ? tracer->survivor(tracer, referent) : 0;
         if (survivor)
-            *referent_of(reference) = survivor;
+            set_referent(reference, survivor);
         else if (referent)
             list->pdata[dead++] = reference;
     }
@@ -95,39 +111,45 @@ static void clear_dead(VmTracer *tracer, GPtrArray *list)
 {
     drop_survivors(tracer, list);
     for (uint32_t i = 0; i < list->len; i++) {
-        *referent_of(list->pdata[i]) = 0;
+        set_referent(list->pdata[i], 0);
         make_pending(list->pdata[i]);
     }
     g_ptr_array_set_size(list, 0);
 }
 
-static void revive_finalizable(VmTracer *tracer)
+static void revive_finalizable(VmTracer *tracer, GPtrArray *list)
 {
-    GPtrArray *list = discovered[VM_FINAL];
-
     drop_survivors(tracer, list);
     g_autoptr(GPtrArray) dead = g_ptr_array_copy(list, NULL, NULL);
     g_ptr_array_set_size(list, 0);
     for (uint32_t i = 0; i < dead->len; i++) {
         VmObject *reference = dead->pdata[i];
-        tracer->visitor.visit(&tracer->visitor, referent_of(reference));
+        VmRef referent = *referent_of(reference);
+        tracer->visitor.visit(&tracer->visitor, &referent);
+        set_referent(reference, referent);
         vm_store_ref(reference, vm_offsets.reference_next, reference);
         make_pending(reference);
     }
     tracer->drain(tracer);
 }
 
-void vm_process_weak(VmTracer *tracer)
+void vm_trace_end(VmTrace *trace, VmTracer *tracer)
 {
-    /* Reviving can reach references that were not discovered before. */
+    GPtrArray **discovered = trace->discovered;
+
+    vm_reach_live_loaders(trace, tracer);
+    /* Reviving can reach references and loaders that were not reached before. */
     do {
         clear_dead(tracer, discovered[VM_SOFT]);
         clear_dead(tracer, discovered[VM_WEAK]);
-        revive_finalizable(tracer);
+        revive_finalizable(tracer, discovered[VM_FINAL]);
+        vm_reach_live_loaders(trace, tracer);
     } while (discovered[VM_SOFT]->len || discovered[VM_WEAK]->len || discovered[VM_FINAL]->len);
     clear_dead(tracer, discovered[VM_PHANTOM]);
-    vm_sweep_weak_globals(tracer);
-    vm_sweep_interned_strings(tracer);
+    vm_sweep_weak_roots(tracer, trace->scope);
+    if (trace->scope == VM_TRACE_FULL)
+        vm_unload_classes(trace);
+    vm_trace_abandon(trace);
 }
 
 void vm_visit_pending_references(VmVisitor *visitor)

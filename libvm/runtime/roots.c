@@ -1,9 +1,9 @@
 /* The strong roots. */
 #include "runtime/roots.h"
 #include "runtime/calls.h"
-#include "runtime/classes.h"
 #include "runtime/plugins.h"
 #include "runtime/threads.h"
+#include "runtime/unloading.h"
 #include <jvmkit/descriptor.h>
 
 static void visit_arguments(const VmMethod *method, VmValue *args, VmVisitor *visitor)
@@ -17,7 +17,7 @@ static void visit_arguments(const VmMethod *method, VmValue *args, VmVisitor *vi
     }
 }
 
-static void visit_thread(VmThreadRecord *record, VmVisitor *visitor)
+static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor)
 {
     VmThread *thread = &record->thread;
     VmRef *fields[] = {&thread->object, &thread->exception, &record->blocked_on, &record->released,
@@ -30,6 +30,7 @@ static void visit_thread(VmThreadRecord *record, VmVisitor *visitor)
     for (VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
         visitor->visit(visitor, &lock->object);
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
+        vm_scan_class(trace, vm_method_owner(frames.frame.method), vm_show_visitor, visitor);
         if (frames.entry->native)
             visit_arguments(frames.frame.method, frames.frame.slots, visitor);
         else
@@ -37,11 +38,35 @@ static void visit_thread(VmThreadRecord *record, VmVisitor *visitor)
     }
 }
 
-void vm_visit_roots(VmVisitor *visitor)
+void vm_visit_roots(VmTrace *trace, VmVisitor *visitor)
 {
     for (VmThreadRecord *record = vm_threads(); record; record = record->next)
-        visit_thread(record, visitor);
-    vm_visit_loader_roots(visitor);
+        visit_thread(trace, record, visitor);
+    vm_visit_arena_roots(trace, visitor);
     vm_visit_globals(visitor);
     vm_visit_pending_references(visitor);
+}
+
+typedef struct {
+    VmTracer tracer;
+    VmVisitor *visitor;
+} Updater;
+
+static VmRef updated(VmTracer *tracer, VmRef ref)
+{
+    VmVisitor *visitor = ((Updater *)tracer)->visitor;
+
+    visitor->visit(visitor, &ref);
+    return ref;
+}
+
+void vm_sweep_weak_roots(VmTracer *tracer, VmTraceScope scope)
+{
+    vm_sweep_weak_globals(tracer);
+    vm_sweep_string_tables(tracer, scope);
+}
+
+void vm_visit_weak_roots(VmVisitor *visitor)
+{
+    vm_sweep_weak_roots(&(Updater){{.survivor = updated}, visitor}.tracer, VM_TRACE_FULL);
 }

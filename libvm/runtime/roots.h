@@ -2,16 +2,30 @@
 #pragma once
 #include "runtime/heap.h"
 
+struct VmTrace {
+    VmTraceScope scope;
+    uint32_t number; /* of a full trace; an arena that it has reached carries it */
+    int64_t soft_clock, soft_age_limit;
+    GMutex lock;
+    GPtrArray *discovered[VM_STRENGTH_COUNT];
+};
+
+/* A VmSlotFunction whose context is a VmVisitor. */
+static inline void vm_show_visitor(void *visitor, VmRef *slot)
+{
+    ((VmVisitor *)visitor)->visit(visitor, slot);
+}
+
 /* Makes the rest of the thread's allocation buffer walkable, and empties the buffer. */
 void vm_retire_buffer(VmThread *thread);
 
-/* Around each collection. */
-void vm_references_begin(VmGcCause cause);
-void vm_references_end(void);
+/* At the end of each pause, once every object is in its place. */
+void vm_references_after_pause(void);
 
 void vm_visit_pending_references(VmVisitor *visitor);
 void vm_visit_globals(VmVisitor *visitor);
 
-/* Update or clear the slots of a weak table. */
+/* Update or clear the slots of weak tables. */
+void vm_sweep_weak_roots(VmTracer *tracer, VmTraceScope scope);
 void vm_sweep_weak_globals(VmTracer *tracer);
-void vm_sweep_interned_strings(VmTracer *tracer);
+void vm_sweep_string_tables(VmTracer *tracer, VmTraceScope scope);

@@ -65,3 +65,12 @@ void *vm_table_add(VmTable *table, VmLoader *owner, const LkSymbol *key, void *v
     insert(table->rows, key, value);
     return value;
 }
+
+void vm_table_each(const VmTable *table, void (*callback)(void *value))
+{
+    const VmTableRows *rows = table->rows;
+
+    for (uint32_t i = 0; rows && i < rows->capacity; i++)
+        if (rows->items[i].key)
+            callback(rows->items[i].value);
+}

@@ -15,3 +15,6 @@ void *vm_table_get(const VmTable *table, const LkSymbol *key);
 /* Adds `value` unless the key is present, and returns what the table now holds. It takes the lock
  * of `owner`, the loader whose metaspace holds the table. */
 void *vm_table_add(VmTable *table, VmLoader *owner, const LkSymbol *key, void *value);
+
+/* Shows every value. Nothing may be added meanwhile. */
+void vm_table_each(const VmTable *table, void (*callback)(void *value));

@@ -1,4 +1,4 @@
-/* Classes, fields and methods at run time. They live in their loader's metaspace and never move. */
+/* Classes, fields and methods at run time. They never move, and last until they are unloaded. */
 #pragma once
 #include <jvmkit/link.h>
 #include <jvmkit/types.h>
@@ -30,6 +30,7 @@ struct VmClass {
     _Atomic uint8_t state; /* a VmClassState */
     char type;             /* the first character of its descriptor: L, [, I, V and so on */
     char element_type;     /* the same, for the component of an array */
+    bool is_mortal;        /* it can be unloaded */
     bool has_finalizer;
     bool is_hidden;
     bool is_trusted;   /* from the JDK's image, so its code needs no checks */
@@ -38,13 +39,14 @@ struct VmClass {
     LkClass lk;
     VmHandle mirror;
     VmLoader *loader;
+    VmArena *arena; /* holds its metadata: its loader's, or for a weak hidden class its own */
     VmModule *module;
     VmClass *_Atomic array_class;
     VmClass *_Atomic nest_host;
     _Atomic uint32_t *resolved; /* for each pool entry, what it resolved to, narrowed; or 0 */
     VmThread *initializer;
     VmHandle initialization_error;
-    VmClass *next_in_loader;
+    VmClass *next_in_arena;
 };
 
 struct VmField {
@@ -164,3 +166,6 @@ VmClass *vm_primitive_array_class(int32_t array_type);
 
 /* Zeroed, 8-aligned metadata that lasts as long as `cls`. Never collects or fails. */
 void *vm_class_alloc(const VmClass *cls, size_t size);
+
+/* Whether the class is among those that VmEnginePlugin.forget_classes is being told of. */
+bool vm_is_unloading(const VmClass *cls);

@@ -26,6 +26,10 @@ typedef struct {
 
     /* Shows each slot of the frame that holds a live reference, once. */
     void (*visit_frame)(const VmFrame *frame, VmVisitor *visitor);
+
+    /* Drops what it caches of classes for which vm_is_unloading holds, with the world stopped.
+     * NULL for an engine that caches none. */
+    void (*forget_classes)(void);
 } VmEnginePlugin;
 
 /* Code. */

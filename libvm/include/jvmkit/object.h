@@ -72,9 +72,32 @@ VM_INLINE size_t vm_object_size(const VmObject *object, const VmClass *cls)
 
 /* Barriers. A collector names its kind as data, so that engines can inline the fast ones. */
 
+/* The heap is divided into zones of 64 KiB, to which a collector may give flags. */
+enum {
+    VM_ZONE_YOUNG = 1 << 0,     /* stores into it need no barrier */
+    VM_ZONE_TRACKED = 1 << 1,   /* references into it are remembered in the card table */
+    VM_ZONE_CONDEMNED = 1 << 2, /* see vm_evacuate */
+    VM_ZONE_MARKABLE = 1 << 3,  /* see vm_marker_begin */
+};
+
+enum { VM_ZONE_SHIFT = 16, VM_ZONE_SIZE = 1 << VM_ZONE_SHIFT };
+
+extern uint8_t vm_zones[];
+
+/* Null has no flags. */
+VM_INLINE uint8_t vm_zone_of(VmRef ref)
+{
+    return vm_zones[ref >> (VM_ZONE_SHIFT - 3)];
+}
+
+/* What engines may assume of the hooks below. */
 typedef enum {
-    VM_BARRIER_NONE,
-    VM_BARRIER_CALL, /* the hooks below see every reference access */
+    VM_BARRIER_NONE, /* there are none */
+    /* after_store acts only on a value in a tracked zone, and there are no others */
+    VM_BARRIER_CARD,
+    /* The same, but while it marks, the collector sets before_store and weak_load, in a pause. */
+    VM_BARRIER_SNAPSHOT,
+    VM_BARRIER_CALL, /* nothing: they see every reference access */
 } VmBarrierKind;
 
 /* No hook may collect or block. Each may be NULL. Roots have no barrier. */
@@ -82,7 +105,8 @@ typedef struct {
     VmBarrierKind kind;
     /* Before `count` slots of `holder` are read. It may rewrite them. */
     void (*before_load)(VmObject *holder, VmRef *slots, size_t count);
-    /* Around a write, or a compare-and-swap that may fail, to `count` slots of `holder`. */
+    /* Around a write, or a compare-and-swap that may fail, to `count` slots of `holder`, unless
+     * that lies in VM_ZONE_YOUNG. */
     void (*before_store)(VmObject *holder, VmRef *slots, size_t count);
     void (*after_store)(VmObject *holder, VmRef *slots, size_t count);
     /* When a weakly held object is handed to the program; `holder` is NULL for the VM's tables. */
@@ -90,6 +114,24 @@ typedef struct {
 } VmBarrier;
 
 extern VmBarrier vm_barrier;
+
+VM_INLINE bool vm_is_young(VmRef ref)
+{
+    return vm_zone_of(ref) & VM_ZONE_YOUNG;
+}
+
+/* Whether references may be copied into `holder` as plain bytes. */
+VM_INLINE bool vm_needs_no_barrier(const VmObject *holder)
+{
+    return vm_barrier.kind == VM_BARRIER_NONE ||
+           (vm_barrier.kind != VM_BARRIER_CALL && vm_is_young(vm_encode(holder)));
+}
+
+/* Whether a CARD or SNAPSHOT barrier has nothing to do for this store. */
+VM_INLINE bool vm_store_is_filtered(VmRef holder, VmRef value)
+{
+    return vm_is_young(holder) || !(vm_zone_of(value) & VM_ZONE_TRACKED || vm_barrier.before_store);
+}
 
 VM_INLINE void vm_before_load(const VmObject *holder, VmRef *slots, size_t count)
 {
@@ -99,13 +141,13 @@ VM_INLINE void vm_before_load(const VmObject *holder, VmRef *slots, size_t count
 
 VM_INLINE void vm_before_store(VmObject *holder, VmRef *slots, size_t count)
 {
-    if (VM_UNLIKELY(vm_barrier.before_store))
+    if (VM_UNLIKELY(vm_barrier.before_store) && !vm_is_young(vm_encode(holder)))
         vm_barrier.before_store(holder, slots, count);
 }
 
 VM_INLINE void vm_after_store(VmObject *holder, VmRef *slots, size_t count)
 {
-    if (VM_UNLIKELY(vm_barrier.after_store))
+    if (!vm_is_young(vm_encode(holder)) && vm_barrier.after_store)
         vm_barrier.after_store(holder, slots, count);
 }
 

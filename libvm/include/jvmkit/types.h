@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+typedef struct VmArena VmArena;
 typedef struct VmClass VmClass;
 typedef struct VmField VmField;
 typedef struct VmLoader VmLoader;

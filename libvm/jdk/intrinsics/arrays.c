@@ -47,7 +47,7 @@ static bool fill_range(VmObject *array, int32_t from, int32_t to, VmValue value)
         return false;
     const VmClass *cls = vm_class_of(array);
     if (cls->shape == VM_SHAPE_OBJECT_ARRAY &&
-        (vm_barrier.kind != VM_BARRIER_NONE ||
+        (!vm_needs_no_barrier(array) ||
          (value.ref && !vm_is_instance(vm_decode(value.ref), vm_component(cls)))))
         return false;
     if (cls->element_shift == 0)

@@ -53,6 +53,7 @@ VM_GETTER(zero, VM_VOID)
 VM_GETTER(measures_cpu_time, vm_int(vm_measures_cpu_time))
 VM_GETTER(measures_allocation, vm_int(vm_measures_allocation))
 VM_GETTER(loaded_classes, vm_long((int64_t)vm_loaded_class_count()))
+VM_GETTER(unloaded_classes, vm_long((int64_t)vm_unloaded_class_count()))
 VM_GETTER(logs_classes, vm_int(vm_log_enabled[VM_LOG_CLASS]))
 VM_GETTER(logs_collections, vm_int(vm_log_enabled[VM_LOG_GC]))
 VM_GETTER(process_id, vm_int(getpid()))
@@ -70,7 +71,7 @@ static const VmBinding runtime_bindings[] = {
     {"isThreadCpuTimeEnabled", .builtin = measures_cpu_time},
     {"isThreadAllocatedMemoryEnabled", .builtin = measures_allocation},
     {"getTotalClassCount", .builtin = loaded_classes},
-    {"getUnloadedClassCount", .builtin = zero}, /* classes are never unloaded */
+    {"getUnloadedClassCount", .builtin = unloaded_classes},
     {"getVerboseClass", .builtin = logs_classes},
     {"getVerboseGC", .builtin = logs_collections},
     {"getProcessId", .builtin = process_id},

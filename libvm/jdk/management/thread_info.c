@@ -204,7 +204,8 @@ static void add_if_owned(VmObject *object, void *context)
     for (guint i = 0; owner && i < dump->snapshots->len; i++) {
         const Snapshot *snapshot = dump->snapshots->pdata[i];
         if (snapshot && vm_deref(snapshot->object) == owner)
-            g_ptr_array_add(snapshot->synchronizers, vm_root(dump->thread, object));
+            g_ptr_array_add(snapshot->synchronizers,
+                            vm_root(dump->thread, vm_load_weak(NULL, &(VmRef){vm_encode(object)})));
     }
 }
 

@@ -6,7 +6,7 @@
 #include "runtime/text.h"
 
 /* The flags of JVM_LookupDefineClass. Only the JDK's own generators set the last. */
-enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_WITH_VM_ANNOTATIONS = 8 };
+enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_STRONG = 4, DEFINE_WITH_VM_ANNOTATIONS = 8 };
 
 VM_EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name)
 {
@@ -85,6 +85,7 @@ VM_EXPORT(jclass, JVM_LookupDefineClass, JNIEnv *env, jclass lookup, const char 
         .source = definer->lk.name->text,
         .protection_domain = (VmHandle)domain,
         .is_hidden = flags & DEFINE_HIDDEN,
+        .is_weak = (flags & (DEFINE_HIDDEN | DEFINE_STRONG)) == DEFINE_HIDDEN,
         .nest_host = flags & DEFINE_NESTMATE ? vm_nest_host(thread, definer) : NULL,
         .class_data = (VmHandle)class_data,
     };

@@ -51,6 +51,38 @@ static uint32_t capture_trace(const VmThread *thread, const VmClass *throwable, 
     return depth;
 }
 
+/* A backtrace is an int[] of VmTraceFrame. When a frame's class can be unloaded, it is an Object[]
+ * of that array and then the mirrors that keep such classes loaded. */
+static const VmObject *frames_of(const VmObject *throwable)
+{
+    const VmObject *backtrace = vm_load_ref(throwable, vm_offsets.throwable_backtrace);
+    bool is_wrapped = backtrace && vm_class_of(backtrace)->shape == VM_SHAPE_OBJECT_ARRAY;
+
+    return is_wrapped ? vm_array_load(backtrace, 0) : backtrace;
+}
+
+static VmObject *with_mortal_classes(VmThread *thread, VmObject *frames, uint32_t depth)
+{
+    VM_SCOPE(thread);
+    VmHandle kept = vm_root(thread, frames);
+    const VmArena *last = NULL;
+
+    for (uint32_t i = 0; i < depth; i++) {
+        const VmClass *cls = vm_method_owner(vm_widen(VM_ELEMENTS(VmTraceFrame, frames)[i].method));
+        if (cls->is_mortal && cls->arena != last) {
+            vm_root(thread, vm_mirror(cls));
+            last = cls->arena;
+        }
+    }
+    int32_t count = (int32_t)(thread->handle_top - kept);
+    if (count == 1)
+        return frames;
+    VmObject *wrapper = vm_new_array_of(thread, vm_known[VM_OBJECT], count);
+    for (int32_t i = 0; wrapper && i < count; i++)
+        vm_array_store(wrapper, (size_t)i, vm_decode(kept[i]));
+    return wrapper;
+}
+
 void vm_fill_backtrace(VmThread *thread, VmHandle throwable)
 {
     VmTraceFrame buffer[BUFFERED_FRAMES];
@@ -59,13 +91,14 @@ void vm_fill_backtrace(VmThread *thread, VmHandle throwable)
     VmObject *array =
         vm_new_array_of(thread, vm_primitive_class('I'), (int32_t)(depth * INTS_PER_FRAME));
 
+    if (array && depth <= BUFFERED_FRAMES)
+        memcpy(VM_ELEMENTS(VmTraceFrame, array), buffer, depth * sizeof *buffer);
+    else if (array)
+        capture_trace(thread, cls, VM_ELEMENTS(VmTraceFrame, array), depth);
+    array = array ? with_mortal_classes(thread, array, depth) : NULL;
     if (!array) {
         vm_catch(thread);
         depth = 0;
-    } else if (depth <= BUFFERED_FRAMES) {
-        memcpy(VM_ELEMENTS(VmTraceFrame, array), buffer, depth * sizeof *buffer);
-    } else {
-        capture_trace(thread, cls, VM_ELEMENTS(VmTraceFrame, array), depth);
     }
     vm_store_ref(vm_deref(throwable), vm_offsets.throwable_backtrace, array);
     VM_FIELD(uint32_t, vm_deref(throwable), vm_offsets.throwable_depth) = depth;
@@ -78,7 +111,7 @@ static size_t backtrace_depth(const VmObject *backtrace)
 
 bool vm_backtrace_origin(const VmObject *throwable, VmTraceFrame *origin)
 {
-    const VmObject *backtrace = vm_load_ref(throwable, vm_offsets.throwable_backtrace);
+    const VmObject *backtrace = frames_of(throwable);
 
     if (backtrace_depth(backtrace) == 0)
         return false;
@@ -93,6 +126,8 @@ GArray *vm_capture_frames(const VmThread *target, uint32_t limit)
     for (VmFrames f = vm_frames(target); trace->len < limit && vm_frames_next(&f);) {
         VmTraceFrame frame = {vm_narrow(f.frame.method), f.frame.bci};
         g_array_append_val(trace, frame);
+        if (vm_method_owner(f.frame.method)->is_mortal)
+            vm_root(vm_current_thread(), vm_mirror(vm_method_owner(f.frame.method)));
     }
     return trace;
 }
@@ -166,8 +201,7 @@ VM_EXPORT(void, JVM_InitStackTraceElementArray, JNIEnv *env, jobjectArray elemen
           jobject throwable)
 {
     VM_ENTER(thread, env);
-    VmHandle backtrace =
-        vm_root(thread, vm_load_ref(vm_unwrap(throwable), vm_offsets.throwable_backtrace));
+    VmHandle backtrace = vm_root(thread, frames_of(vm_unwrap(throwable)));
     size_t depth = backtrace_depth(vm_deref(backtrace));
 
     if (depth != (size_t)vm_array_length(vm_unwrap(elements))) {

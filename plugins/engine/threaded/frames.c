@@ -114,4 +114,5 @@ VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
     .call = threaded_enter,
     .next_frame = threaded_next_frame,
     .visit_frame = threaded_visit_frame,
+    .forget_classes = threaded_forget_classes,
 };

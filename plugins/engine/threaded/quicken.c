@@ -49,9 +49,10 @@ static Linked link_constant(VmThread *thread, VmClass *owner, uint16_t index)
     return root ? with(OP_ROOT, root) : constant(owner, value);
 }
 
-static bool needs_barrier(const VmField *field)
+static bool needs_barrier(const VmField *field, bool is_store)
 {
-    return cf_type_is_reference(vm_field_type(field)) && vm_barrier.kind != VM_BARRIER_NONE;
+    return cf_type_is_reference(vm_field_type(field)) &&
+           (is_store ? vm_barrier.kind != VM_BARRIER_NONE : vm_barrier.kind == VM_BARRIER_CALL);
 }
 
 /* On x86-64 a volatile load is a plain one; only a volatile store needs a fence. */
@@ -62,9 +63,11 @@ static Linked link_instance_field(const VmField *field, bool is_store)
     bool is_fenced = is_store && field->lk.access & CF_ACC_VOLATILE;
     Linked linked = {.pointer = field->lk.offset};
 
-    if (needs_barrier(field) || (is_fenced && size != 4))
-        return with(is_store ? OP_PUT_ANY : OP_GET_ANY, field);
-    if (size == 8)
+    if (needs_barrier(field, is_store) && !is_fenced && vm_barrier.kind != VM_BARRIER_CALL)
+        linked.kind = OP_PUT_REFERENCE;
+    else if (needs_barrier(field, is_store) || (is_fenced && size != 4))
+        linked = with(is_store ? OP_PUT_ANY : OP_GET_ANY, field);
+    else if (size == 8)
         linked.kind = is_store ? OP_PUT_64 : OP_GET_64;
     else if (size == 4)
         linked.kind = is_fenced ? OP_PUT_VOLATILE_32 : is_store ? OP_PUT_32 : OP_GET_32;
@@ -84,8 +87,8 @@ static Linked link_static_field(VmThread *thread, const VmField *field, bool is_
     if (!vm_initialize(thread, owner))
         return failed;
     general.is_provisional = !vm_is_initialized(owner);
-    if (general.is_provisional || needs_barrier(field) || offset > UINT16_MAX || size == 2 ||
-        (is_store && (size != 4 || field->lk.access & CF_ACC_VOLATILE)))
+    if (general.is_provisional || needs_barrier(field, is_store) || offset > UINT16_MAX ||
+        size == 2 || (is_store && (size != 4 || field->lk.access & CF_ACC_VOLATILE)))
         return general;
     if (is_store)
         return with_b(OP_PUT_STATIC_32, owner->mirror, offset);

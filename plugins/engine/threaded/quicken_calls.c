@@ -1,7 +1,8 @@
 /* The general call, which also picks the best op for its site.
  *
- * A site changes at most twice: from CALL, and from a CACHED kind when a second receiver class
- * turns up. A thread still in a CACHED handler then sees a cache whose low half is no class. */
+ * While threads run, a site changes at most twice: from CALL, and from a CACHED kind when a second
+ * receiver class turns up. A thread still in a CACHED handler then sees a cache whose low half is
+ * no class. */
 #include "threaded.h"
 #include <jvmkit/descriptor.h>
 
@@ -9,6 +10,14 @@ typedef struct {
     OpKind kind;
     uint64_t cache;
 } Site;
+
+/* A site that caches a class which may be unloaded before its own. */
+typedef struct {
+    Code *code;
+    Op *op;
+} Fragile;
+
+static GArray *fragile_sites;
 
 /* A method that needs no frame, because it only returns a 32-bit field or constant, or nothing. */
 typedef struct {
@@ -24,7 +33,7 @@ static Trivial as_getter(VmThread *thread, VmMethod *method, const CfInstruction
     /* Only a field of the class itself is sure to resolve without loading anything. */
     if (cf_first(file, access->index) != file->this_index || lk_type_size(type) != 4 ||
         lk_type_size(method->return_type) != 4 ||
-        (cf_type_is_reference(type) && vm_barrier.kind != VM_BARRIER_NONE))
+        (cf_type_is_reference(type) && vm_barrier.kind == VM_BARRIER_CALL))
         return (Trivial){NOT_TRIVIAL, 0};
     const VmField *field = vm_resolve_field(thread, method, access);
     thread->exception = 0;
@@ -114,6 +123,25 @@ static void improve(VmThread *thread, Code *code, Op *op, const VmCall *call, Vm
         return;
     atomic_store_explicit(&site->cache, better.cache, memory_order_release);
     threaded_install(code, op, better.kind);
+    if (is_cached(better.kind) && receiver->is_mortal &&
+        receiver->arena != vm_method_owner(code->method)->arena) {
+        fragile_sites = fragile_sites ? fragile_sites : g_array_new(FALSE, FALSE, sizeof(Fragile));
+        g_array_append_vals(fragile_sites, &(Fragile){code, op}, 1);
+    }
+}
+
+void threaded_forget_classes(void)
+{
+    for (uint32_t i = fragile_sites ? fragile_sites->len : 0; i--;) {
+        Fragile site = g_array_index(fragile_sites, Fragile, i);
+        if (!vm_is_unloading(vm_method_owner(site.code->method)) &&
+            is_cached(info_of(site.code, site.op)->kind)) {
+            if (!vm_is_unloading(vm_widen((uint32_t)((Call *)site.op)->cache)))
+                continue;
+            threaded_install(site.code, site.op, OP_CALL);
+        }
+        g_array_remove_index_fast(fragile_sites, i);
+    }
 }
 
 /* Returns the method to run, which is translated. */

@@ -53,6 +53,9 @@ OpKind threaded_link(Op *op, VmValue *fp, VmThread *thread);
 /* Makes any call, however slowly, and improves its op where it can. */
 Resume threaded_call(Op *op, VmValue *fp, VmThread *thread);
 
+/* VmEnginePlugin.forget_classes */
+void threaded_forget_classes(void);
+
 /* frames.c */
 
 /* Finds the handler of the pending exception, from the state that was saved. */

@@ -107,7 +107,7 @@ static void translate_multi_array(Translator *t)
 
 static OpKind plain_kind(CfOpcode opcode)
 {
-    if (vm_barrier.kind != VM_BARRIER_NONE && (opcode == CF_OP_AALOAD || opcode == CF_OP_AASTORE))
+    if (vm_barrier.kind == VM_BARRIER_CALL && (opcode == CF_OP_AALOAD || opcode == CF_OP_AASTORE))
         return opcode == CF_OP_AALOAD ? OP_LOAD_ANY : OP_STORE_ANY;
     return kind_of[opcode] ? kind_of[opcode] : OP_LINK;
 }

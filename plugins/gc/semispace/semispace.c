@@ -1,13 +1,7 @@
 /* Cheney's copying collector. The reserved memory is two halves, of which one is in use. */
 #include <jvmkit/gc.h>
-#include <sys/mman.h>
 
-enum {
-    HUGE_PAGE = 2 << 20,
-    /* Allocating this many times the survivors between collections bounds the share of copying. */
-    ROOM_PER_LIVE_BYTE = 4,
-    POISON = 0xdb,
-};
+enum { POISON = 0xdb };
 
 typedef struct {
     char *start;
@@ -15,7 +9,7 @@ typedef struct {
 } Half;
 
 static Half active, idle;
-static size_t half_size, least_capacity;
+static size_t half_size;
 static char *_Atomic top;
 static char *limit;
 static bool poison;
@@ -25,15 +19,11 @@ static bool semispace_create(const VmHeapConfig *config, G_GNUC_UNUSED GError **
     char *start = config->reserved.start;
 
     half_size = (size_t)(config->reserved.end - start) / 2;
-    least_capacity = MAX(config->initial_size / 2 & ~(size_t)7, MIN(half_size, HUGE_PAGE));
     poison = config->poison;
     active = (Half){start, start};
     idle = (Half){start + half_size, start + half_size};
     top = start;
-    limit = start + least_capacity;
-    /* A short run stays within the first small pages; a long one is spared their faults. */
-    if (half_size > HUGE_PAGE)
-        madvise(start + HUGE_PAGE, 2 * half_size - HUGE_PAGE, MADV_HUGEPAGE);
+    limit = start + config->initial_size / 2;
     return true;
 }
 
@@ -48,6 +38,7 @@ static VmSpan semispace_allocate(size_t least, size_t wanted)
 
 typedef struct {
     VmTracer tracer;
+    VmTrace *trace;
     char *scan, *free; /* copies between the two have not been scanned yet */
     const char *from;
     size_t from_size;
@@ -56,22 +47,6 @@ typedef struct {
 VM_INLINE bool is_condemned(const Copier *copier, const VmObject *object)
 {
     return (uintptr_t)object - (uintptr_t)copier->from < copier->from_size;
-}
-
-/* Most objects are a few words, for which a call to memcpy costs more than the copy. */
-VM_INLINE void copy_words(char *to, const char *from, size_t size)
-{
-    if (size > 64) {
-        memcpy(to, from, size);
-    } else if (size > 32) {
-        memcpy(to, from, 32);
-        memcpy(to + size - 32, from + size - 32, 32);
-    } else if (size >= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
-    } else {
-        memcpy(to, from, 8);
-    }
 }
 
 VM_INLINE void evacuate(void *context, VmRef *slot)
@@ -83,7 +58,7 @@ VM_INLINE void evacuate(void *context, VmRef *slot)
         return;
     if (!vm_is_forwarded(object)) {
         size_t size = vm_object_size(object, vm_class_of(object));
-        copy_words(copier->free, (const char *)object, size);
+        vm_copy_object(copier->free, object, size);
         vm_forward(object, vm_encode((VmObject *)copier->free));
         copier->free += size;
     }
@@ -113,34 +88,46 @@ static void drain(VmTracer *tracer)
         VmObject *object = (VmObject *)copier.scan;
         const VmClass *cls = vm_class_of(object);
         copier.scan += vm_object_size(object, cls);
-        vm_scan_object(object, cls, evacuate, &copier);
+        vm_scan_object(copier.trace, object, cls, evacuate, &copier);
     }
     *(Copier *)tracer = copier;
 }
 
-static void semispace_collect(G_GNUC_UNUSED VmGcCause cause, size_t needed)
+static void trim(Half *half, size_t capacity)
+{
+    vm_uncommit((VmSpan){half->start + capacity, half->start + half_size});
+    half->dirty_end = MIN(half->dirty_end, half->start + capacity);
+}
+
+static VmCollection semispace_collect(VmGcCause cause, size_t needed)
 {
     Half from = {active.start, MAX(active.dirty_end, top)};
     Copier copier = {
         .tracer = {{visit_root}, survivor, drain},
+        .trace = vm_trace_begin(VM_TRACE_FULL, cause),
         .scan = idle.start,
         .free = idle.start,
         .from = from.start,
         .from_size = (size_t)(top - from.start),
     };
 
-    vm_visit_roots(&copier.tracer.visitor);
+    vm_visit_roots(copier.trace, &copier.tracer.visitor);
     drain(&copier.tracer);
-    vm_process_weak(&copier.tracer);
+    vm_trace_end(copier.trace, &copier.tracer);
     if (poison)
         memset(from.start, POISON, copier.from_size);
 
-    size_t live = (size_t)(copier.free - idle.start);
-    size_t capacity = live * (1 + ROOM_PER_LIVE_BYTE) + (needed <= half_size - live ? needed : 0);
+    size_t live = (size_t)(copier.free - idle.start), before = (size_t)(limit - from.start);
+    size_t capacity = vm_next_capacity(2 * before, 2 * live, 2 * needed, cause) / 2;
     active = idle;
     idle = from;
     top = copier.free;
-    limit = active.start + CLAMP(capacity, least_capacity, half_size);
+    limit = active.start + capacity;
+    if (capacity < before) {
+        trim(&active, capacity);
+        trim(&idle, capacity);
+    }
+    return (VmCollection){.kind = "full", .copied = live};
 }
 
 /* The idle half is never available to the program, so it is no space. */

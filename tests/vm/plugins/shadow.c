@@ -63,7 +63,7 @@ static void check_object(VmObject *object, void *count)
 
     ++*(size_t *)count;
     if (cls->shape != VM_SHAPE_REFERENCE) {
-        vm_scan_object(object, cls, check_and_hide_slot, object);
+        vm_scan_object(NULL, object, cls, check_and_hide_slot, object);
         return;
     }
     /* Scanning would start weak processing; and refersTo may read a referent as it is. */

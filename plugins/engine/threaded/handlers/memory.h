@@ -60,6 +60,22 @@ VM_INLINE int64_t element_value(const VmObject *array, VmValue value, size_t siz
 LOAD_TYPES(LOADS)
 STORE_TYPES(STORES)
 
+SLOW(put_with_barrier)
+{
+    vm_store_ref(vm_decode(A.ref), op->pointer, vm_decode(B.ref));
+    return dispatch(op + 1, fp, thread);
+}
+
+/* For a card or snapshot barrier. */
+BODY(PUT_REFERENCE)
+{
+    REQUIRE_OBJECT(A.ref);
+    if (VM_UNLIKELY(!vm_store_is_filtered(A.ref, B.ref)))
+        return put_with_barrier(op, fp, thread);
+    *vm_slot(vm_decode(A.ref), op->pointer) = B.ref;
+    return NEXT;
+}
+
 BODY(PUT_BOOLEAN)
 {
     REQUIRE_OBJECT(A.ref);
@@ -177,6 +193,8 @@ BODY(STORE_REFERENCE)
 {
     REQUIRE_ELEMENT(A, B);
     VmRef value = C.ref;
+    if (VM_UNLIKELY(!vm_store_is_filtered(A.ref, value)))
+        return store_any_reference(op, fp, thread);
     if (value) {
         /* No display holds an interface or an array class of another type, so those go on. */
         const LkClass *component = vm_class_of(array)->lk.component;
