@@ -11,7 +11,8 @@ typedef struct {
 LkDefaults lk_find_defaults(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor);
 
 /* The one default method that `receiver` inherits for `resolved`; else the error of JVMS 6.5. */
-LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, GError **error);
+LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, CfRefKind kind,
+                            GError **error);
 
 /* Whether `from` may use a member of `owner` with these flags, through a reference to `named`. */
 bool lk_member_is_accessible(const LkHost *host, LkClass *from, const LkClass *named,

@@ -20,14 +20,21 @@ char *lk_class_name(const LkClass *cls)
     return name;
 }
 
+const char *lk_class_kind(const LkClass *cls)
+{
+    return lk_is_interface(cls)            ? "interface"
+           : cls->access & CF_ACC_ABSTRACT ? "abstract class"
+                                           : "class";
+}
+
 char *lk_method_name(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor)
 {
-    g_autofree char *owner = lk_class_name(cls);
+    g_autofree char *owner = cls ? lk_class_name(cls) : NULL;
     GString *out = g_string_new(NULL);
     const char *separator = "";
 
     cf_append_type(out, cf_return_type(lk_text(descriptor)));
-    g_string_append_printf(out, " %s.%s(", owner, name->text);
+    g_string_append_printf(out, " %s%s%s(", cls ? owner : "", cls ? "." : "", name->text);
     for (CfParameters p = cf_parameters(lk_text(descriptor)); cf_parameters_next(&p);) {
         g_string_append(out, separator);
         cf_append_type(out, p.type);
@@ -38,9 +45,11 @@ char *lk_method_name(const LkClass *cls, const LkSymbol *name, const LkSymbol *d
 
 bool lk_fail(GError **error, LkError code, const char *format, ...)
 {
-    g_autoptr(GString) message = g_string_new(NULL);
     va_list args;
 
+    if (!error)
+        return false;
+    g_autoptr(GString) message = g_string_new(NULL);
     va_start(args, format);
     for (const char *at = format; *at; at++) {
         g_autofree char *name = NULL;
@@ -58,5 +67,18 @@ bool lk_fail(GError **error, LkError code, const char *format, ...)
     }
     va_end(args);
     g_set_error_literal(error, LK_ERROR, code, message->str);
+    return false;
+}
+
+bool lk_explain(const LkHost *host, GError **error, const LkClass *a, const LkClass *b,
+                bool about_nests)
+{
+    if (error && host->explain) {
+        GString *message = g_string_new((*error)->message);
+
+        host->explain(host, message, a, b, about_nests);
+        g_free((*error)->message);
+        (*error)->message = g_string_free(message, FALSE);
+    }
     return false;
 }

@@ -2,40 +2,53 @@
 #include "errors.h"
 #include "lookup.h"
 
-static LkMethod *fail_abstract(const LkClass *receiver, const LkMethod *resolved, GError **error)
+/* `selected` is the abstract method that was found, or NULL. */
+static LkMethod *fail_abstract(const LkClass *receiver, const LkMethod *resolved,
+                               const LkMethod *selected, GError **error)
 {
-    const LkClass *owner = resolved->owner;
-    g_autofree char *owner_name = lk_class_name(owner);
-    g_autofree char *qualifier = g_strconcat(" ", owner_name, ".", NULL);
-    g_autofree char *full = lk_method_name(owner, resolved->name, resolved->descriptor);
-    g_autoptr(GString) signature = g_string_new(full);
-    const char *kind = lk_is_interface(owner)            ? "interface"
-                       : owner->access & CF_ACC_ABSTRACT ? "abstract class"
-                                                         : "class";
+    if (!error)
+        return NULL;
+    g_autofree char *signature = lk_method_name(NULL, resolved->name, resolved->descriptor);
+    g_autofree char *other =
+        selected && selected != resolved
+            ? lk_method_name(selected->owner, selected->name, selected->descriptor)
+            : NULL;
+    g_autofree char *remark =
+        other ? g_strdup_printf(" Selected method is 'abstract %s'.", other) : NULL;
 
-    g_string_replace(signature, qualifier, " ", 1);
     lk_fail(error, LK_ERROR_ABSTRACT_METHOD,
             "Receiver class %C does not define or inherit an implementation of the resolved method "
-            "'%s%s' of %s %C.",
-            receiver, resolved->access & CF_ACC_ABSTRACT ? "abstract " : "", signature->str, kind,
-            owner);
+            "'%s%s' of %s %C.%s",
+            receiver, resolved->access & CF_ACC_ABSTRACT ? "abstract " : "", signature,
+            lk_class_kind(resolved->owner), resolved->owner, remark ? remark : "");
     return NULL;
 }
 
-LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, GError **error)
+static LkMethod *require_concrete(const LkClass *receiver, const LkMethod *resolved,
+                                  LkMethod *selected, GError **error)
+{
+    return selected->access & CF_ACC_ABSTRACT ? fail_abstract(receiver, resolved, selected, error)
+                                              : selected;
+}
+
+LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, CfRefKind kind,
+                            GError **error)
 {
     LkDefaults found = lk_find_defaults(receiver, resolved->name, resolved->descriptor);
 
     if (!found.conflicting)
-        return found.concrete ? found.concrete : fail_abstract(receiver, resolved, error);
-    lk_fail(error, LK_ERROR_INCOMPATIBLE_CLASS_CHANGE, "Conflicting default methods: %s.%s %s.%s",
-            found.concrete->owner->name->text, resolved->name->text,
-            found.conflicting->owner->name->text, resolved->name->text);
+        return found.concrete ? found.concrete : fail_abstract(receiver, resolved, NULL, error);
+    /* For invokeinterface HotSpot throws this subclass of the error that JVMS 6.5 names. */
+    lk_fail(error,
+            kind == CF_REF_INVOKE_INTERFACE ? LK_ERROR_ABSTRACT_METHOD
+                                            : LK_ERROR_INCOMPATIBLE_CLASS_CHANGE,
+            "Conflicting default methods: %s.%s %s.%s", found.concrete->owner->name->text,
+            resolved->name->text, found.conflicting->owner->name->text, resolved->name->text);
     return NULL;
 }
 
 static LkMethod *select_implementation(const LkClass *receiver, const LkMethod *resolved,
-                                       GError **error)
+                                       CfRefKind kind, GError **error)
 {
     const LkClass *c = receiver;
 
@@ -44,17 +57,17 @@ static LkMethod *select_implementation(const LkClass *receiver, const LkMethod *
         c = c->super;
         if (!method || method->access & (CF_ACC_STATIC | CF_ACC_PRIVATE))
             continue;
-        if (method->access & CF_ACC_PUBLIC)
-            return method->access & CF_ACC_ABSTRACT ? fail_abstract(receiver, resolved, error)
-                                                    : method;
-        lk_fail(error, LK_ERROR_ILLEGAL_ACCESS, "%M", method);
+        if (method->access & CF_ACC_PUBLIC || kind != CF_REF_INVOKE_INTERFACE)
+            return require_concrete(receiver, resolved, method, error);
+        lk_fail(error, LK_ERROR_ILLEGAL_ACCESS, "%M",
+                &(LkMethod){(LkClass *)receiver, method->name, method->descriptor, NULL, 0, 0});
         return NULL;
     } while (c);
-    return lk_select_default(receiver, resolved, error);
+    return lk_select_default(receiver, resolved, kind, error);
 }
 
 static LkMethod *select_by_interface(const LkClass *receiver, const LkMethod *resolved,
-                                     GError **error)
+                                     CfRefKind kind, GError **error)
 {
     const LkInterface *row = lk_find_interface(receiver, resolved->owner);
 
@@ -65,18 +78,20 @@ static LkMethod *select_by_interface(const LkClass *receiver, const LkMethod *re
         return NULL;
     }
     LkMethod *method = __atomic_load_n(&row->selected[resolved->index], __ATOMIC_RELAXED);
-    if (!method) {
-        method = select_implementation(receiver, resolved, error);
+    if (method)
+        return method;
+    method = select_implementation(receiver, resolved, kind, error);
+    /* Both kinds of call read the row, and invokeinterface runs only public methods. */
+    if (method && method->access & CF_ACC_PUBLIC)
         __atomic_store_n(&row->selected[resolved->index], method, __ATOMIC_RELAXED);
-    }
     return method;
 }
 
-LkMethod *lk_select(const LkClass *receiver, LkMethod *resolved, GError **error)
+LkMethod *lk_select(const LkClass *receiver, LkMethod *resolved, CfRefKind kind, GError **error)
 {
     if (resolved->index != LK_NO_INDEX && lk_is_interface(resolved->owner))
-        return select_by_interface(receiver, resolved, error);
-    LkMethod *method =
-        resolved->index == LK_NO_INDEX ? resolved : receiver->vtable[resolved->index];
-    return method->access & CF_ACC_ABSTRACT ? fail_abstract(receiver, resolved, error) : method;
+        return select_by_interface(receiver, resolved, kind, error);
+    return require_concrete(
+        receiver, resolved,
+        resolved->index == LK_NO_INDEX ? resolved : receiver->vtable[resolved->index], error);
 }

@@ -20,7 +20,6 @@ static VmClass *new_class(CfArena *arena, VmLoader *loader, char type, const cha
     cls->nest_host = cls;
     cls->lk.name = vm_symbol_of(name);
     cls->lk.loader = cls->loader = loader;
-    cls->lk.access = CF_ACC_FINAL | CF_ACC_ABSTRACT;
     return cls;
 }
 
@@ -41,15 +40,9 @@ static VmClass *new_array_class(VmClass *component)
     cls->element_shift = (uint8_t)__builtin_ctz(lk_type_size(component->type));
     cls->element_type = component->type;
     cls->module = component->module;
-    cls->lk.package = component->lk.package;
-    cls->lk.access |= component->lk.access & CF_ACC_PUBLIC;
-    cls->lk.component = &component->lk;
-    cls->lk.super = &vm_known[VM_OBJECT]->lk;
-    cls->lk.interface_count = 2;
-    cls->lk.interfaces = cf_arena_array(arena, LkClass *, 2);
-    cls->lk.interfaces[0] = &vm_known[VM_CLONEABLE]->lk;
-    cls->lk.interfaces[1] = &vm_known[VM_SERIALIZABLE]->lk;
-    lk_build_tables(arena, &cls->lk, NULL);
+    lk_create_array(arena, &cls->lk, &component->lk,
+                    &(LkArraySupertypes){&vm_known[VM_OBJECT]->lk, &vm_known[VM_CLONEABLE]->lk,
+                                         &vm_known[VM_SERIALIZABLE]->lk});
     return cls;
 }
 
@@ -94,7 +87,7 @@ void vm_primitives_init(VmThread *thread)
             new_class(arena, vm_boot_loader, *type, name->str);
         cls->module = vm_java_base();
         cls->lk.package = vm_known[VM_OBJECT]->lk.package;
-        cls->lk.access |= CF_ACC_PUBLIC;
+        cls->lk.access = CF_ACC_PUBLIC | CF_ACC_FINAL | CF_ACC_ABSTRACT;
         lk_build_tables(arena, &cls->lk, NULL);
         vm_create_mirror(thread, cls);
         vm_loader_add_class(cls);

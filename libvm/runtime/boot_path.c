@@ -69,7 +69,7 @@ static void note_package(const LkSymbol *package, const char *source)
 
 VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
 {
-    const LkSymbol *package = vm_package_of(lk_text(name));
+    const LkSymbol *package = lk_package_of(vm_symbols, lk_text(name));
     g_autoptr(GError) error = NULL;
     g_autofree char *source = NULL;
     bool from_image = false;

@@ -45,10 +45,13 @@ VmMethod *vm_linker_method(const LkSymbol *name, const LkSymbol *descriptor)
     return vm_table_add(&made[linker], vm_boot_loader, descriptor, method);
 }
 
-static VmMethod *select_method(VmThread *thread, VmMethod *resolved, const VmClass *receiver)
+static VmMethod *select_method(VmThread *thread, VmMethod *resolved, const VmClass *receiver,
+                               bool by_interface)
 {
     g_autoptr(GError) error = NULL;
-    const LkMethod *selected = lk_select(&receiver->lk, &resolved->lk, &error);
+    const LkMethod *selected =
+        lk_select(&receiver->lk, &resolved->lk,
+                  by_interface ? CF_REF_INVOKE_INTERFACE : CF_REF_INVOKE_VIRTUAL, &error);
 
     if (!selected)
         vm_throw_error(thread, error);
@@ -77,7 +80,8 @@ VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmVal
         vm_throw(thread, VM_ABSTRACT_METHOD_ERROR, "'%s'", name);
         return NULL;
     }
-    return select_method(thread, target, vm_class_of(vm_decode(args[0].ref)));
+    return select_method(thread, target, vm_class_of(vm_decode(args[0].ref)),
+                         linker->linker == VM_LINKER_INTERFACE);
 }
 
 VmMethod *vm_select(VmThread *thread, const VmCall *call, const VmClass *receiver)
@@ -94,8 +98,9 @@ VmMethod *vm_select(VmThread *thread, const VmCall *call, const VmClass *receive
                      "Class %s does not implement the requested interface %s", found, wanted);
         return NULL;
     }
-    return call->dispatch == VM_DISPATCH_DIRECT ? call->method
-                                                : select_method(thread, call->method, receiver);
+    if (call->dispatch == VM_DISPATCH_DIRECT)
+        return call->method;
+    return select_method(thread, call->method, receiver, call->opcode == CF_OP_INVOKEINTERFACE);
 }
 
 static bool call_invoker(const VmClass *from, const VmInvoker *invoker, VmCall *call)
@@ -116,14 +121,6 @@ static bool link_polymorphic(VmThread *thread, const LkReference *reference, VmC
                             call_invoker(vm_class(reference->from), &invoker, call));
 }
 
-static CfRefKind kind_of(CfOpcode opcode)
-{
-    return opcode == CF_OP_INVOKEVIRTUAL   ? CF_REF_INVOKE_VIRTUAL
-           : opcode == CF_OP_INVOKESTATIC  ? CF_REF_INVOKE_STATIC
-           : opcode == CF_OP_INVOKESPECIAL ? CF_REF_INVOKE_SPECIAL
-                                           : CF_REF_INVOKE_INTERFACE;
-}
-
 static bool link_call(VmThread *thread, VmClass *from, const CfInstruction *invoke, VmCall *call)
 {
     VM_SCOPE(thread);
@@ -133,9 +130,11 @@ static bool link_call(VmThread *thread, VmClass *from, const CfInstruction *invo
     if (invoke->opcode == CF_OP_INVOKEDYNAMIC)
         return vm_link_call_site(thread, from, invoke->index, &invoker) &&
                call_invoker(from, &invoker, call);
-    if (!vm_pool_reference(thread, from, invoke->index, kind_of(invoke->opcode), &reference))
+    if (!vm_pool_reference(thread, from, invoke->index, lk_reference_kind(invoke->opcode),
+                           &reference))
         return false;
     call->method = vm_link_method(thread, &reference);
+    vm_log_resolve(thread, from, invoke->index, call->method ? call->method->lk.owner : NULL);
     if (!call->method)
         return false;
     const LkMethod *method = &call->method->lk;

@@ -4,6 +4,7 @@
 #include "runtime/loaders.h"
 
 /* loaders.c */
+extern LkSymbols *vm_symbols;
 void vm_loaders_init(void);
 void vm_loader_add_class(VmClass *cls);
 void vm_visit_loader_roots(VmVisitor *visitor);
@@ -14,8 +15,6 @@ bool vm_boot_path_init(GError **error);
 VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name);
 
 /* definition.c */
-/* The package of a class name in internal form. */
-const LkSymbol *vm_package_of(CfText name);
 void vm_describe_method(VmMethod *method);
 
 /* verification.c */
@@ -32,13 +31,31 @@ void vm_mirrors_init(VmThread *thread);
 /* arrays.c */
 void vm_primitives_init(VmThread *thread);
 
-/* constraints.c: JVMS 5.3.4 */
-/* Enters `cls` in the loader's dictionary, and returns the class that then has its name there. */
-VmClass *vm_record_class(VmThread *thread, VmLoader *loader, VmClass *cls);
-/* Makes both classes' loaders agree on each class in the descriptor. `action` is for the message.
+/* supertypes.c */
+/* Sets the superclass and the interfaces of a class that is being defined. */
+bool vm_load_supertypes(VmThread *thread, CfArena *arena, VmClass *cls);
+/* For work that recurses through supertypes: fails with StackOverflowError when the stack is low.
  */
-bool vm_constrain(VmThread *thread, const LkSymbol *descriptor, const VmClass *a, const VmClass *b,
-                  const char *action);
+bool vm_check_depth(VmThread *thread);
+
+/* constraints.c: JVMS 5.3.4 */
+/* Enters `cls` in the loader's dictionary, and returns it. If another class has its name there, the
+ * result is that one with `may_race`, and otherwise a LinkageError. */
+VmClass *vm_record_class(VmThread *thread, VmLoader *loader, VmClass *cls, bool may_race);
+/* These make the loaders on both sides agree on each class in a member's descriptor. */
+bool vm_constrain_field(VmThread *thread, const LkReference *reference, const LkField *field);
+bool vm_constrain_method(VmThread *thread, const LkReference *reference, const LkMethod *method);
+bool vm_constrain_overrides(VmThread *thread, const LkClass *cls);
+
+/* class_log.c: --log=class and -verbose:class. Each does nothing when they are off. */
+void vm_log_load(const VmClass *cls, const char *source);
+void vm_log_prepare(const VmClass *cls);
+/* `index` is the pool entry of `from` that has just been resolved, or has failed to be. */
+void vm_log_resolve(const VmThread *thread, const VmClass *from, uint16_t index,
+                    const LkClass *holder);
+/* `subtype` is the class that needs it, or NULL when the thread's present instruction does. */
+void vm_log_initialize(const VmThread *thread, const VmClass *cls, const VmClass *subtype);
+void vm_log_initialization_failure(const VmThread *thread, const VmClass *cls);
 
 /* host.c */
 typedef struct {
@@ -47,3 +64,5 @@ typedef struct {
 } VmHost;
 
 VmHost vm_host(VmThread *thread);
+/* Its class and message, as Throwable.toString gives them. The caller frees it. */
+char *vm_describe_throwable(const VmObject *throwable);

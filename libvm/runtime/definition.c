@@ -3,27 +3,12 @@
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/log.h"
 #include "runtime/metaspace.h"
 #include "runtime/modules.h"
 #include "runtime/options.h"
-#include "runtime/threads.h"
 #include <jvmkit/descriptor.h>
 
-enum { NEWEST_CLASS_VERSION = 61 };
-
-/* A class whose supertypes this thread is loading. */
-typedef struct VmPendingLoad {
-    const VmClass *cls;
-    struct VmPendingLoad *outer;
-} VmPendingLoad;
-
-const LkSymbol *vm_package_of(CfText name)
-{
-    const char *slash = memrchr(name.bytes, '/', name.length);
-
-    return vm_symbol((CfText){name.bytes, slash ? (uint32_t)(slash - name.bytes) : 0});
-}
+enum { NEWEST_CLASS_VERSION = 61, MAX_INJECTED_FIELDS = 8 };
 
 static const CfClass *parse(VmThread *thread, CfArena *arena, const VmDefinition *definition)
 {
@@ -60,67 +45,17 @@ static bool name_class(VmThread *thread, VmClass *cls, const VmDefinition *defin
     } else {
         cls->lk.name = vm_symbol(name);
     }
-    cls->lk.package = vm_package_of(name);
+    cls->lk.package = lk_package_of(vm_symbols, name);
     cls->module = vm_module_of_package(cls->loader, cls->lk.package);
     if (g_str_has_prefix(cls->lk.name->text, "java/") && !vm_loader_is_privileged(cls->loader)) {
         g_autofree char *package = g_strdelimit(g_strdup(cls->lk.package->text), "/", '.');
-        vm_throw(thread, VM_SECURITY_EXCEPTION, "Prohibited package name: %s", package);
+        g_autofree char *loader = vm_loader_name(cls->loader);
+        vm_throw(thread, VM_SECURITY_EXCEPTION,
+                 "Class loader (instance of): %s tried to load prohibited package name: %s", loader,
+                 package);
         return false;
     }
     return true;
-}
-
-static LkClass *load_supertype(VmThread *thread, VmClass *cls, uint16_t index)
-{
-    VmClass *super = vm_load_class(thread, cls->loader, vm_symbol(cf_name(cls->lk.file, index)));
-
-    return super ? &super->lk : NULL;
-}
-
-static bool load_supertypes(VmThread *thread, CfArena *arena, VmClass *cls)
-{
-    const CfClass *file = cls->lk.file;
-    VmPendingLoad pending = {cls, vm_record(thread)->pending_loads};
-
-    for (const VmPendingLoad *outer = pending.outer; outer; outer = outer->outer) {
-        if (outer->cls->lk.name == cls->lk.name && outer->cls->loader == cls->loader) {
-            vm_throw(thread, VM_CLASS_CIRCULARITY_ERROR, "%s", cls->lk.name->text);
-            return false;
-        }
-    }
-    vm_record(thread)->pending_loads = &pending;
-    cls->lk.interface_count = file->interface_count;
-    cls->lk.interfaces = cf_arena_array(arena, LkClass *, file->interface_count);
-    for (uint32_t i = 0; i < file->interface_count && !vm_failed(thread); i++)
-        cls->lk.interfaces[i] = load_supertype(thread, cls, file->interfaces[i]);
-    if (file->super_index && !vm_failed(thread))
-        cls->lk.super = load_supertype(thread, cls, file->super_index);
-    vm_record(thread)->pending_loads = pending.outer;
-    return !vm_failed(thread);
-}
-
-static void create_fields(CfArena *arena, VmClass *cls, VmKnownClass id)
-{
-    const CfClass *file = cls->lk.file;
-    uint32_t count = file->field_count;
-
-    for (LkField unused; vm_known_injected_field(id, count - file->field_count, &unused);)
-        count++;
-    VmField *fields = cf_arena_array(arena, VmField, count);
-    cls->lk.fields = cf_arena_array(arena, LkField *, count);
-    cls->lk.field_count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        LkField *field = cls->lk.fields[i] = &fields[i].lk;
-        if (i < file->field_count) {
-            field->file = &file->fields[i];
-            field->name = vm_symbol(cf_utf8(file, field->file->name_index));
-            field->descriptor = vm_symbol(cf_utf8(file, field->file->descriptor_index));
-            field->access = field->file->access;
-        } else {
-            vm_known_injected_field(id, i - file->field_count, field);
-        }
-        field->owner = &cls->lk;
-    }
 }
 
 void vm_describe_method(VmMethod *method)
@@ -131,24 +66,18 @@ void vm_describe_method(VmMethod *method)
     method->return_type = cf_return_type(descriptor).bytes[0];
 }
 
-static void create_methods(CfArena *arena, VmClass *cls)
+static void create_members(CfArena *arena, VmClass *cls, VmKnownClass id)
 {
-    const CfClass *file = cls->lk.file;
-    const LkSymbol *initializer = vm_symbol_of("<clinit>");
-    VmMethod *methods = cf_arena_array(arena, VmMethod, file->method_count);
+    LkField injected[MAX_INJECTED_FIELDS + 1];
+    LkMemberPlan plan = {sizeof(VmField), sizeof(VmMethod), injected, 0};
 
-    cls->lk.methods = cf_arena_array(arena, LkMethod *, file->method_count);
-    cls->lk.method_count = file->method_count;
-    for (uint32_t i = 0; i < file->method_count; i++) {
-        LkMethod *method = cls->lk.methods[i] = &methods[i].lk;
-        method->owner = &cls->lk;
-        method->file = &file->methods[i];
-        method->name = vm_symbol(cf_utf8(file, method->file->name_index));
-        method->descriptor = vm_symbol(cf_utf8(file, method->file->descriptor_index));
-        /* The flags of a class initialiser are ignored (JVMS 4.6). */
-        method->access = method->name == initializer ? CF_ACC_STATIC : method->file->access;
-        vm_describe_method(&methods[i]);
+    while (vm_known_injected_field(id, plan.added_field_count, &injected[plan.added_field_count])) {
+        g_assert(plan.added_field_count < MAX_INJECTED_FIELDS);
+        plan.added_field_count++;
     }
+    lk_create_members(arena, vm_symbols, &cls->lk, &plan);
+    for (uint32_t i = 0; i < cls->lk.method_count; i++)
+        vm_describe_method(vm_method(cls->lk.methods[i]));
 }
 
 static void inherit_traits(VmClass *cls, VmKnownClass id)
@@ -180,8 +109,7 @@ static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass
 {
     g_autoptr(GError) error = NULL;
 
-    create_fields(arena, cls, id);
-    create_methods(arena, cls);
+    create_members(arena, cls, id);
     inherit_traits(cls, id);
     VmHost host = vm_host(thread);
     if ((!may_skip_checks(cls) && !lk_check_supertypes(&host.lk, &cls->lk, &error)) ||
@@ -209,32 +137,15 @@ static bool furnish_mirror(VmThread *thread, VmClass *cls, const VmDefinition *d
     return true;
 }
 
-static VmClass *refuse_duplicate(VmThread *thread, const VmClass *present)
-{
-    g_autofree char *loader = vm_loader_name(present->loader), *name = vm_class_name(present);
-
-    vm_throw(thread, VM_LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s.",
-             loader,
-             lk_is_interface(&present->lk)          ? "interface"
-             : present->lk.access & CF_ACC_ABSTRACT ? "abstract class"
-                                                    : "class",
-             name);
-    return NULL;
-}
-
 static VmClass *publish(VmThread *thread, VmClass *cls, const VmDefinition *definition)
 {
-    VmClass *winner = cls->is_hidden ? cls : vm_record_class(thread, cls->loader, cls);
+    VmClass *winner =
+        cls->is_hidden ? cls : vm_record_class(thread, cls->loader, cls, definition->may_race);
 
-    /* Threads may race to load a boot class, as that loader has no lock of its own. */
     if (winner != cls)
-        return winner && !definition->may_race ? refuse_duplicate(thread, winner) : winner;
+        return winner;
     vm_loader_add_class(cls);
-    if (vm_log_enabled[VM_LOG_CLASS]) {
-        g_autofree char *name = vm_class_name(cls), *loader = vm_loader_name(cls->loader);
-        vm_log(VM_LOG_CLASS, "load %s by %s from %s", name, loader,
-               definition->source ? definition->source : "memory");
-    }
+    vm_log_load(cls, definition->source);
     if (cls->loader->object && !cls->is_hidden)
         vm_upcall(thread, VM_UPCALL_ADD_CLASS, cls->loader->object, cls->mirror);
     return vm_failed(thread) ? NULL : cls;
@@ -259,7 +170,7 @@ VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition)
     cls->lk.loader = cls->loader = definition->loader;
     cls->lk.file = file;
     cls->lk.access = file->access;
-    if (!name_class(thread, cls, definition) || !load_supertypes(thread, arena, cls))
+    if (!name_class(thread, cls, definition) || !vm_load_supertypes(thread, arena, cls))
         return NULL;
 
     VmKnownClass id = cls->loader->object ? VM_KNOWN_CLASS_COUNT : vm_known_id(cls->lk.name);

@@ -2,31 +2,22 @@
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/modules.h"
-
-static bool lists_member(const VmClass *host, const VmClass *member)
-{
-    const CfClass *file = host->lk.file;
-    const CfAttribute *members =
-        file ? cf_attribute_find(file->attributes, CF_ATTR_NEST_MEMBERS) : NULL;
-
-    for (uint32_t at = 2; members && at < members->length; at += 2)
-        if (cf_text_equal(cf_name(file, cf_u2(members->data + at)), lk_text(member->lk.name)))
-            return true;
-    return false;
-}
+#include "runtime/pool.h"
+#include "runtime/text.h"
 
 VmClass *vm_nest_host(VmThread *thread, VmClass *cls)
 {
     if (cls->nest_host)
         return cls->nest_host;
-    const CfAttribute *claim = cf_attribute_find(cls->lk.file->attributes, CF_ATTR_NEST_HOST);
-    VmClass *host = claim ? vm_resolve_class(thread, cls, cf_u2(claim->data)) : NULL;
+    uint16_t claim = lk_claimed_nest_host(&cls->lk);
+    VmClass *host = claim ? vm_resolve_class(thread, cls, claim) : NULL;
     if (vm_pending_is(thread, VM_VIRTUAL_MACHINE_ERROR))
         return NULL;
     vm_catch(thread);
-    if (!host || !lk_same_package(&host->lk, &cls->lk) || !lists_member(host, cls))
+    if (!host || lk_nest_refusal(&host->lk, &cls->lk))
         host = cls;
-    return cls->nest_host = host;
+    cls->nest_host = host;
+    return host;
 }
 
 static LkClass *nest_host(const LkHost *host, LkClass *cls)
@@ -48,22 +39,65 @@ static bool same_module(G_GNUC_UNUSED const LkHost *host, const LkClass *a, cons
     return vm_class(a)->module == vm_class(b)->module;
 }
 
-VmHost vm_host(VmThread *thread)
+/* Why the claim of `cls` to a nest failed; NULL when it has made none that did. */
+static char *describe_nest_failure(const VmClass *cls)
 {
-    return (VmHost){{nest_host, module_allows, same_module}, thread};
+    uint16_t claim = cls->nest_host == cls && !cls->is_hidden ? lk_claimed_nest_host(&cls->lk) : 0;
+
+    if (!claim)
+        return NULL;
+    const VmClass *host = vm_resolved_class(cls, claim);
+    const VmObject *error = vm_resolution_error(cls, claim);
+    CfText claimed = cf_name(cls->lk.file, claim);
+    g_autofree char *name = vm_class_name(cls);
+    g_autofree char *host_name = g_strndup(claimed.bytes, claimed.length);
+    if (error) {
+        g_autofree char *cause = vm_describe_throwable(error);
+        return g_strdup_printf("Nest host resolution of %s with host %s failed: %s", name,
+                               host_name, cause);
+    }
+    const char *refusal = host ? lk_nest_refusal(&host->lk, &cls->lk) : NULL;
+    if (!refusal)
+        return NULL;
+    g_autofree char *loader = vm_loader_name(cls->loader);
+    g_autofree char *host_loader = vm_loader_name(host->loader);
+    return g_strdup_printf("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                           name, loader, g_strdelimit(host_name, "/", '.'), host_loader, refusal);
 }
 
-static void throw_link_error(VmThread *thread, const GError *error, const VmClass *from,
-                             const VmClass *to)
+static void explain(G_GNUC_UNUSED const LkHost *host, GString *message, const LkClass *a,
+                    const LkClass *b, bool about_nests)
 {
-    if (vm_failed(thread))
-        return;
-    if (error->code == LK_ERROR_ILLEGAL_ACCESS && from && to) {
-        g_autofree char *modules = vm_describe_modules(from, to);
-        vm_throw(thread, VM_ILLEGAL_ACCESS_ERROR, "%s (%s)", error->message, modules);
-    } else {
+    g_autofree char *places =
+        a ? vm_describe_modules(vm_class(a), vm_class(b)) : vm_describe_module(vm_class(b), false);
+    g_autofree char *first = about_nests ? describe_nest_failure(vm_class(a)) : NULL;
+    g_autofree char *second = about_nests ? describe_nest_failure(vm_class(b)) : NULL;
+
+    g_string_append_printf(message, " (%s)", places);
+    if (first || second)
+        g_string_append_printf(message, ", (%s%s%s)", first ? first : "",
+                               first && second ? ", " : "", second ? second : "");
+}
+
+VmHost vm_host(VmThread *thread)
+{
+    return (VmHost){{nest_host, module_allows, same_module, explain}, thread};
+}
+
+char *vm_describe_throwable(const VmObject *throwable)
+{
+    g_autofree char *type = vm_class_name(vm_class_of(throwable));
+    g_autofree char *message =
+        vm_string_to_mutf8(vm_load_ref(throwable, vm_offsets.throwable_message));
+
+    return g_strconcat(type, message ? ": " : NULL, message, NULL);
+}
+
+/* A failure to find a nest host, such as a full stack, is already pending and comes first. */
+static void throw_link_error(VmThread *thread, const GError *error)
+{
+    if (!vm_failed(thread))
         vm_throw_error(thread, error);
-    }
 }
 
 bool vm_check_class_access(VmThread *thread, VmClass *from, VmClass *to)
@@ -73,9 +107,7 @@ bool vm_check_class_access(VmThread *thread, VmClass *from, VmClass *to)
 
     if (from->skips_checks || lk_check_class_access(&host.lk, &from->lk, &to->lk, &error))
         return true;
-    while (vm_is_array(to))
-        to = vm_component(to);
-    throw_link_error(thread, error, to->lk.access & CF_ACC_PUBLIC ? NULL : to, from);
+    throw_link_error(thread, error);
     return false;
 }
 
@@ -93,15 +125,12 @@ VmField *vm_link_field(VmThread *thread, const LkReference *reference)
     g_autoptr(GError) error = NULL;
     const VmHost host = vm_host(thread);
     const LkReference checked = checked_part(reference);
-    const VmClass *from = vm_class(checked.from);
     const LkField *field = lk_resolve_field(&host.lk, &checked, &error);
 
-    if (!field) {
-        field = lk_find_field(reference->cls, reference->name, reference->descriptor);
-        throw_link_error(thread, error, from, field ? vm_class(field->owner) : NULL);
-    } else if (from) {
-        vm_constrain(thread, field->descriptor, from, vm_class(field->owner), "resolving a field");
-    }
+    if (!field)
+        throw_link_error(thread, error);
+    else if (checked.from)
+        vm_constrain_field(thread, reference, field);
     return vm_failed(thread) ? NULL : vm_field(field);
 }
 
@@ -110,15 +139,11 @@ VmMethod *vm_link_method(VmThread *thread, const LkReference *reference)
     g_autoptr(GError) error = NULL;
     const VmHost host = vm_host(thread);
     const LkReference checked = checked_part(reference);
-    const VmClass *from = vm_class(checked.from);
     const LkMethod *method = lk_resolve_method(&host.lk, &checked, &error);
 
-    if (!method) {
-        method = lk_find_method(reference->cls, reference->name, reference->descriptor);
-        throw_link_error(thread, error, from, method ? vm_class(method->owner) : NULL);
-    } else if (from) {
-        vm_constrain(thread, method->descriptor, from, vm_class(method->owner),
-                     "resolving a method");
-    }
+    if (!method)
+        throw_link_error(thread, error);
+    else if (checked.from)
+        vm_constrain_method(thread, reference, method);
     return vm_failed(thread) ? NULL : vm_method(method);
 }

@@ -2,7 +2,6 @@
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/log.h"
 #include "runtime/text.h"
 #include "runtime/threads.h"
 
@@ -10,50 +9,21 @@
 static GMutex lock;
 static GCond finished;
 
-static bool constrain_override(VmThread *thread, const LkMethod *method, const LkMethod *inherited)
-{
-    return vm_constrain(thread, method->descriptor, vm_class(method->owner),
-                        vm_class(inherited->owner), "selecting an overriding method");
-}
-
-/* JVMS 5.4.2 */
-static bool constrain_overrides(VmThread *thread, const LkClass *cls)
-{
-    if (lk_is_interface(cls) || cls->loader == vm_boot_loader)
-        return true;
-    for (uint32_t i = 0; i < cls->super->vtable_length; i++)
-        if (cls->vtable[i]->owner == cls &&
-            !constrain_override(thread, cls->vtable[i], cls->super->vtable[i]))
-            return false;
-    for (uint32_t i = 0; i < cls->itable_length; i++) {
-        const LkClass *interface = cls->itable[i].interface;
-        /* The boot loader's java.* interfaces mention only its own java.* classes. */
-        if (interface->loader == vm_boot_loader && g_str_has_prefix(interface->name->text, "java/"))
-            continue;
-        for (uint32_t m = 0; m < interface->method_count; m++) {
-            LkMethod *declared = interface->methods[m];
-            const LkMethod *selected = lk_select(cls, declared, NULL);
-            if (selected && !constrain_override(thread, selected, declared))
-                return false;
-        }
-    }
-    return true;
-}
-
 bool vm_link_class(VmThread *thread, VmClass *cls)
 {
     uint8_t expected = VM_CLASS_LOADED;
 
     if (cls->state != VM_CLASS_LOADED)
         return true;
-    if (cls->lk.super && !vm_link_class(thread, vm_super(cls)))
+    if (!vm_check_depth(thread) || (cls->lk.super && !vm_link_class(thread, vm_super(cls))))
         return false;
     for (uint32_t i = 0; i < cls->lk.interface_count; i++)
         if (!vm_link_class(thread, vm_class(cls->lk.interfaces[i])))
             return false;
-    if (!vm_verify(thread, cls) || !constrain_overrides(thread, &cls->lk))
+    if (!vm_verify(thread, cls) || !vm_constrain_overrides(thread, &cls->lk))
         return false;
-    atomic_compare_exchange_strong(&cls->state, &expected, VM_CLASS_LINKED);
+    if (atomic_compare_exchange_strong(&cls->state, &expected, VM_CLASS_LINKED))
+        vm_log_prepare(cls);
     return true;
 }
 
@@ -74,29 +44,16 @@ static bool set_constant_fields(VmThread *thread, VmClass *cls)
     return true;
 }
 
-static bool declares_default_method(const LkClass *interface)
-{
-    for (uint32_t i = 0; i < interface->method_count; i++)
-        if (!(interface->methods[i]->access & (CF_ACC_ABSTRACT | CF_ACC_STATIC)))
-            return true;
-    return false;
-}
-
-static bool initialize_interfaces(VmThread *thread, const LkClass *cls)
-{
-    for (uint32_t i = 0; i < cls->interface_count; i++) {
-        const LkClass *interface = cls->interfaces[i];
-        if (!initialize_interfaces(thread, interface) ||
-            (declares_default_method(interface) && !vm_initialize(thread, vm_class(interface))))
-            return false;
-    }
-    return true;
-}
+static bool initialize(VmThread *thread, VmClass *cls, const VmClass *subtype);
 
 static bool initialize_supertypes(VmThread *thread, const VmClass *cls)
 {
-    return lk_is_interface(&cls->lk) || !cls->lk.super ||
-           (vm_initialize(thread, vm_super(cls)) && initialize_interfaces(thread, &cls->lk));
+    g_autoptr(GPtrArray) supertypes = lk_initialized_first(&cls->lk);
+
+    for (uint32_t i = 0; i < supertypes->len; i++)
+        if (!initialize(thread, vm_class(supertypes->pdata[i]), cls))
+            return false;
+    return true;
 }
 
 /* Keeps an account of the pending exception, as the cause of later NoClassDefFoundErrors. */
@@ -104,16 +61,14 @@ static void remember_failure(VmThread *thread, VmClass *cls)
 {
     VM_SCOPE(thread);
     VmHandle failure = vm_root(thread, vm_catch(thread));
-    g_autofree char *type = vm_class_name(vm_class_of(vm_deref(failure)));
-    g_autofree char *message =
-        vm_string_to_mutf8(vm_load_ref(vm_deref(failure), vm_offsets.throwable_message));
+    g_autofree char *description = vm_describe_throwable(vm_deref(failure));
     g_autofree char *thread_name =
         thread->object
             ? vm_string_to_mutf8(vm_load_ref(vm_decode(thread->object), vm_offsets.thread_name))
             : NULL;
 
-    vm_throw(thread, VM_EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s%s%s [in thread \"%s\"]", type,
-             message ? ": " : "", message ? message : "", thread_name ? thread_name : "");
+    vm_throw(thread, VM_EXCEPTION_IN_INITIALIZER_ERROR, "Exception %s [in thread \"%s\"]",
+             description, thread_name ? thread_name : "");
     if (vm_pending_is(thread, VM_EXCEPTION_IN_INITIALIZER_ERROR)) {
         VmObject *account = vm_catch(thread), *original = vm_deref(failure);
         vm_store_ref(account, vm_offsets.throwable_backtrace,
@@ -160,38 +115,40 @@ static void finish(VmThread *thread, VmClass *cls, VmClassState state)
     g_mutex_unlock(&lock);
 }
 
-static void run_initializer(VmThread *thread, VmClass *cls)
+static void run_initializer(VmThread *thread, VmClass *cls, const VmClass *subtype)
 {
-    const LkMethod *initializer =
-        lk_declared_method(&cls->lk, vm_symbol_of("<clinit>"), vm_symbol_of("()V"));
+    const LkMethod *initializer = lk_class_initializer(&cls->lk);
 
-    if (vm_log_enabled[VM_LOG_CLASS]) {
-        g_autofree char *name = vm_class_name(cls);
-        vm_log(VM_LOG_CLASS, "initialise %s", name);
-    }
+    vm_log_initialize(thread, cls, subtype);
     if (initializer)
         vm_call(thread, vm_method(initializer), &VM_VOID);
 }
 
-bool vm_initialize(VmThread *thread, VmClass *cls)
+static bool initialize(VmThread *thread, VmClass *cls, const VmClass *subtype)
 {
     if (vm_is_initialized(cls) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
         return true;
-    if (!vm_link_class(thread, cls))
+    if (!vm_check_depth(thread) || !vm_link_class(thread, cls))
         return false;
     VmClassState found = claim(thread, cls);
     if (found != VM_CLASS_LINKED)
         return found != VM_CLASS_ERRONEOUS || throw_erroneous(thread, cls);
 
     if (set_constant_fields(thread, cls) && initialize_supertypes(thread, cls))
-        run_initializer(thread, cls);
+        run_initializer(thread, cls, subtype);
     if (!vm_failed(thread)) {
         finish(thread, cls, VM_CLASS_INITIALIZED);
         return true;
     }
+    vm_log_initialization_failure(thread, cls);
     remember_failure(thread, cls);
     finish(thread, cls, VM_CLASS_ERRONEOUS);
     if (!vm_pending_is(thread, VM_ERROR))
         vm_wrap_pending(thread, VM_UPCALL_NEW_INITIALIZER_ERROR);
     return false;
+}
+
+bool vm_initialize(VmThread *thread, VmClass *cls)
+{
+    return vm_is_initialized(cls) || initialize(thread, cls, NULL);
 }

@@ -12,15 +12,15 @@ struct VmRootChunk {
 };
 
 VmLoader *vm_boot_loader;
+LkSymbols *vm_symbols;
 
-static LkSymbols *symbols;
 static VmLoader *_Atomic all_loaders;
 static GMutex creation_lock;
 static _Atomic uint64_t class_count;
 
 const LkSymbol *vm_symbol(CfText text)
 {
-    return lk_intern(symbols, text);
+    return lk_intern(vm_symbols, text);
 }
 
 VmHandle vm_loader_keep(VmLoader *loader, const VmObject *object)
@@ -74,7 +74,7 @@ VmLoader *vm_loader_of(VmObject *loader)
 void vm_loaders_init(void)
 {
     vm_boot_loader = new_loader(NULL);
-    symbols = lk_symbols_new(vm_loader_arena(vm_boot_loader));
+    vm_symbols = lk_symbols_new(vm_loader_arena(vm_boot_loader));
 }
 
 bool vm_loader_is_privileged(const VmLoader *loader)

@@ -17,7 +17,9 @@ static VmClass *call_load_class(VmThread *thread, VmLoader *loader, const LkSymb
     if (vm_failed(thread) || !mirror.ref)
         return NULL;
     VmClass *cls = vm_mirror_class(vm_decode(mirror.ref));
-    return cls->lk.name == name && cls->type == 'L' ? vm_record_class(thread, loader, cls) : NULL;
+    if (cls->lk.name != name || cls->type != 'L' || cls->is_hidden)
+        return NULL;
+    return vm_record_class(thread, loader, cls, false);
 }
 
 static VmClass *ask_loader(VmThread *thread, VmLoader *loader, const LkSymbol *name)

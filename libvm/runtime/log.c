@@ -31,19 +31,37 @@ bool vm_log_enable(const char *topics, GError **error)
     return true;
 }
 
+G_GNUC_PRINTF(3, 0)
+static void write_line(FILE *stream, const char *label, const char *format, va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+
+    /* Class and thread names come from the program, and must not drive the terminal. */
+    for (char *at = text; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = '?';
+    fprintf(stream, "[%.3fs][%s] %s\n", (double)(vm_nano_time() - vm_start_nanos) / 1e9, label,
+            text);
+    fflush(stream);
+}
+
 void vm_log_line(VmLogTopic topic, const char *format, ...)
 {
     va_list args;
 
     va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
+    write_line(stderr, topic_names[topic], format, args);
     va_end(args);
-    /* Class and thread names come from the program, and must not drive the terminal. */
-    for (char *at = text; *at; at++)
-        if (g_ascii_iscntrl(*at))
-            *at = '?';
-    fprintf(stderr, "[%.3fs][%s] %s\n", (double)(vm_nano_time() - vm_start_nanos) / 1e9,
-            topic_names[topic], text);
+}
+
+void vm_log_like_hotspot(const char *tags, const char *format, ...)
+{
+    g_autofree char *label = g_strconcat("info][", tags, NULL);
+    va_list args;
+
+    va_start(args, format);
+    write_line(stdout, label, format, args);
+    va_end(args);
 }
 
 void vm_fatal(const char *format, ...)

@@ -4,7 +4,7 @@
 
 /* X(id, name, what it shows) */
 #define VM_LOG_TOPICS(X)                                                                 \
-    X(CLASS, "class", "each class as it is loaded and initialised")                      \
+    X(CLASS, "class", "each step in the life of each class")                      \
     X(GC, "gc", "each collection, with the heap before and after")                       \
     X(SAFEPOINT, "safepoint", "each stop of the world, with the time taken to reach it") \
     X(THREAD, "thread", "each thread as it starts and ends")                             \
@@ -20,6 +20,9 @@ extern bool vm_log_enabled[VM_LOG_TOPIC_COUNT];
 bool vm_log_enable(const char *topics, GError **error);
 
 void vm_log_line(VmLogTopic topic, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A line on standard output in the form of HotSpot's -Xlog, for programs that parse it. */
+void vm_log_like_hotspot(const char *tags, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The arguments are evaluated only when the topic is on. */
 #define vm_log(topic, ...) (vm_log_enabled[topic] ? vm_log_line(topic, __VA_ARGS__) : (void)0)

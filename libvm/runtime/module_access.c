@@ -1,4 +1,5 @@
 /* Access between modules (JVMS 5.4.4), and how messages speak of modules. */
+#include "jdk/known.h"
 #include "runtime/loaders.h"
 #include "runtime/modules.h"
 
@@ -78,4 +79,17 @@ char *vm_describe_modules(const VmClass *a, const VmClass *b)
     if (a->module == b->module)
         return g_strdup_printf("%s and %s are in %s", a_name, b_name, a_place);
     return g_strdup_printf("%s is in %s; %s is in %s", a_name, a_place, b_name, b_place);
+}
+
+char *vm_describe_module(const VmClass *cls, bool names_parent)
+{
+    g_autofree char *name = vm_class_name(cls), *place = describe_place(cls->module);
+    const VmObject *loader = vm_deref(cls->loader->object);
+
+    if (!names_parent || vm_loader_is_privileged(cls->loader) ||
+        vm_class_of(loader) == vm_known[VM_APP_LOADER])
+        return g_strdup_printf("%s is in %s", name, place);
+    g_autofree char *parent =
+        vm_loader_name(vm_loader_of(vm_load_ref(loader, vm_offsets.loader_parent)));
+    return g_strdup_printf("%s is in %s, parent loader %s", name, place, parent);
 }

@@ -49,6 +49,10 @@ bool vm_module_allows(const VmClass *from, const VmClass *to, GError **error);
  * frees it. */
 char *vm_describe_modules(const VmClass *a, const VmClass *b);
 
+/* "a.A is in module m of loader 'app'", and with `names_parent` ", parent loader 'platform'" if the
+ * loader is the program's own. The caller frees it. */
+char *vm_describe_module(const VmClass *cls, bool names_parent);
+
 /* Changing the module graph. */
 
 VmModule *vm_unnamed_module(VmLoader *loader);

@@ -118,7 +118,7 @@ static bool request_text(const Use *use, GError **error G_GNUC_UNUSED)
 
 static bool enable_log(const Use *use, GError **error)
 {
-    return vm_log_enable(use->data ? use->data : use->value, error);
+    return vm_log_enable(use->value, error);
 }
 
 static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
@@ -128,6 +128,15 @@ static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
 
     vm_set_property(name, *end ? end + 1 : "");
     return true;
+}
+
+/* Java 9 removed these ways to add classes. An empty value asks for nothing. */
+static bool refuse_extension(const Use *use, GError **error)
+{
+    if (*use->value)
+        return vm_option_fail(error, "this is not supported; use %s instead",
+                              (const char *)use->data);
+    return define_property(&(Use){.value = use->text + strlen("-D")}, error);
 }
 
 static bool set_property(const Use *use, GError **error G_GNUC_UNUSED)
@@ -204,6 +213,8 @@ static const Option options[] = {
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},
     {"--jdk=", "FOLDER", request_text, REQUEST(jdk), "the JDK 17 to run on; else JAVA_HOME, else PATH"},
     {"--help-vm", NULL, request_flag, REQUEST(shows_help), NULL},
+    {"-Djava.ext.dirs=", "", refuse_extension, "-classpath", NULL},
+    {"-Djava.endorsed.dirs=", "", refuse_extension, "--upgrade-module-path", NULL},
     {"-D", "NAME=VALUE", define_property, NULL, "set a system property"},
     {"-Xms", "SIZE", set_size, &vm_options.heap_initial, "the initial size of the heap"},
     {"-Xmx", "SIZE", set_heap_limit, NULL, "the largest size of the heap"},
@@ -243,8 +254,10 @@ static const Option options[] = {
     {"-XX:?BytecodeVerificationLocal", NULL, set_flag, &vm_options.verifies_local, NULL},
     {"-XX:?BytecodeVerificationRemote", NULL, set_flag, &vm_options.verifies_remote, NULL},
 
-    {"-verbose", NULL, enable_log, "class", NULL},
-    {"-verbose:", "class|gc|jni", enable_log, NULL, "the same as --log"},
+    {"-verbose", NULL, set_flag, &vm_options.shows_class_loading, NULL},
+    {"-verbose:class", NULL, set_flag, &vm_options.shows_class_loading, "show each class loaded, as java does"},
+    {"-XX:?TraceClassLoading", NULL, set_flag, &vm_options.shows_class_loading, NULL},
+    {"-verbose:", "gc|jni", enable_log, NULL, "the same as --log"},
     {"-Xrs", NULL, set_flag, &vm_options.leaves_signals, "leave SIGHUP, INT, QUIT and TERM alone"},
     {"-XX:MaxDirectMemorySize=", "SIZE", set_direct_memory, NULL, "the limit for direct buffers"},
     {"-XX:ActiveProcessorCount=", "N", set_count, &vm_options.processor_count, "the number of processors to report"},

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t gc_stress_interval; /* collect at every Nth allocation; 0 for never */
     bool enable_preview;
     bool disable_explicit_gc;
+    bool shows_class_loading; /* -verbose:class */
     bool show_null_details;   /* -XX:+ShowCodeDetailsInExceptionMessages */
     uint32_t max_trace_depth; /* -XX:MaxJavaStackTraceDepth; 0 for no limit */
     uint32_t processor_count; /* -XX:ActiveProcessorCount; 0 asks the system */

@@ -5,6 +5,7 @@
 #include "runtime/pool.h"
 #include "jdk/handles.h"
 #include "runtime/calls.h"
+#include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/text.h"
 #include <jvmkit/descriptor.h>
@@ -76,6 +77,7 @@ VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index)
     VmClass *cls = vm_load_class(thread, from->loader, vm_symbol(cf_name(from->lk.file, index)));
     bool usable = cls && vm_check_package_access(thread, from->loader, from, cls) &&
                   vm_check_class_access(thread, from, cls);
+    vm_log_resolve(thread, from, index, usable ? &cls->lk : NULL);
     return settle(thread, from, index, usable ? cls : NULL);
 }
 
@@ -84,6 +86,13 @@ VmClass *vm_resolved_class(const VmClass *from, uint16_t index)
     uint32_t entry = from->resolved[index];
 
     return entry & FAILED ? NULL : vm_widen(entry);
+}
+
+VmObject *vm_resolution_error(const VmClass *from, uint16_t index)
+{
+    uint32_t entry = from->resolved[index];
+
+    return entry & FAILED ? vm_deref(vm_widen(entry - FAILED)) : NULL;
 }
 
 VmClass *vm_resolve_array(VmThread *thread, const VmMethod *user, const CfInstruction *allocation)
@@ -97,20 +106,11 @@ VmClass *vm_resolve_array(VmThread *thread, const VmMethod *user, const CfInstru
 bool vm_pool_reference(VmThread *thread, VmClass *from, uint16_t index, CfRefKind kind,
                        LkReference *reference)
 {
-    const CfClass *file = from->lk.file;
-    VmClass *cls = vm_resolve_class(thread, from, cf_first(file, index));
+    VmClass *cls = vm_resolve_class(thread, from, cf_first(from->lk.file, index));
 
-    if (!cls)
-        return false;
-    *reference = (LkReference){
-        .from = &from->lk,
-        .cls = &cls->lk,
-        .name = vm_symbol(cf_ref_name(file, index)),
-        .descriptor = vm_symbol(cf_ref_descriptor(file, index)),
-        .kind = kind,
-        .is_interface = cf_tag(file, index) == CF_TAG_INTERFACE_METHODREF,
-    };
-    return true;
+    if (cls)
+        *reference = lk_pool_reference(vm_symbols, &from->lk, index, &cls->lk, kind);
+    return cls;
 }
 
 VmField *vm_resolve_field(VmThread *thread, const VmMethod *user, const CfInstruction *access)
@@ -119,22 +119,21 @@ VmField *vm_resolve_field(VmThread *thread, const VmMethod *user, const CfInstru
     VmField *field = vm_widen(from->resolved[access->index]);
     bool is_static = access->opcode == CF_OP_GETSTATIC || access->opcode == CF_OP_PUTSTATIC;
     bool is_store = access->opcode == CF_OP_PUTSTATIC || access->opcode == CF_OP_PUTFIELD;
-    g_autoptr(GError) error = NULL;
     LkReference reference;
 
-    if (!field || is_static != !!(field->lk.access & CF_ACC_STATIC)) {
-        CfRefKind kind = is_static ? CF_REF_GET_STATIC : CF_REF_GET_FIELD;
-        if (!vm_pool_reference(thread, from, access->index, kind, &reference))
-            return NULL;
-        field = vm_link_field(thread, &reference);
-        if (!field)
-            return NULL;
-        from->resolved[access->index] = vm_narrow(field);
-    }
-    if (!is_store || lk_check_field_store(&user->lk, &field->lk, &error))
+    /* Instructions of every kind share the entry, so one may fail where another has succeeded. */
+    if (field && is_static == !!(field->lk.access & CF_ACC_STATIC) &&
+        (!is_store || lk_may_store(&user->lk, &field->lk)))
         return field;
-    vm_throw_error(thread, error);
-    return NULL;
+    if (!vm_pool_reference(thread, from, access->index, lk_reference_kind(access->opcode),
+                           &reference))
+        return NULL;
+    reference.writer = is_store ? &user->lk : NULL;
+    field = vm_link_field(thread, &reference);
+    vm_log_resolve(thread, from, access->index, field ? field->lk.owner : NULL);
+    if (field)
+        from->resolved[access->index] = vm_narrow(field);
+    return field;
 }
 
 static bool is_reference_constant(const CfClass *file, uint16_t index)

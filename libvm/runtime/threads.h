@@ -43,7 +43,6 @@ struct VmThreadRecord {
 
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
-    struct VmPendingLoad *pending_loads;
     void (*body)(VmThread *thread); /* what a started thread runs */
     VmThreadRecord *next;
 };

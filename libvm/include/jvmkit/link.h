@@ -2,6 +2,7 @@
  * The host loads the classes, and may embed each Lk struct at the start of a larger one. */
 #pragma once
 #include <jvmkit/classfile.h>
+#include <jvmkit/opcodes.h>
 
 #define LK_ERROR (lk_error_quark())
 GQuark lk_error_quark(void);
@@ -107,7 +108,36 @@ struct LkHost {
     bool (*module_allows)(const LkHost *host, const LkClass *from, const LkClass *to,
                           GError **error);
     bool (*same_module)(const LkHost *host, const LkClass *a, const LkClass *b);
+    /* Appends where two classes are to the message of an error, as " (A and B are in ...)". `a` is
+     * NULL when only `b` matters. `about_nests` says that they had to be nestmates. May be NULL. */
+    void (*explain)(const LkHost *host, GString *message, const LkClass *a, const LkClass *b,
+                    bool about_nests);
 };
+
+/* Creation. */
+
+/* The package of a class name in internal form. */
+const LkSymbol *lk_package_of(LkSymbols *symbols, CfText name);
+
+/* How the host wants a class's members made. */
+typedef struct {
+    size_t field_size,
+        method_size;             /* of its structs, which start with an LkField and an LkMethod */
+    const LkField *added_fields; /* copied, after the file's own */
+    uint32_t added_field_count;
+} LkMemberPlan;
+
+/* Makes the fields and methods of cls->file. */
+void lk_create_members(CfArena *arena, LkSymbols *symbols, LkClass *cls, const LkMemberPlan *plan);
+
+/* Object, Cloneable and Serializable. */
+typedef struct {
+    LkClass *object, *cloneable, *serializable;
+} LkArraySupertypes;
+
+/* Completes `cls`, which has only its name, as the class of arrays of `component` (JVMS 5.3.3). */
+void lk_create_array(CfArena *arena, LkClass *cls, LkClass *component,
+                     const LkArraySupertypes *supertypes);
 
 /* Preparation. The supertypes have been through the same steps. */
 
@@ -125,6 +155,14 @@ void lk_lay_out_statics(LkClass *cls, uint32_t start);
 
 /* Fails when a method overrides a final one. */
 bool lk_build_tables(CfArena *arena, LkClass *cls, GError **error);
+
+/* The supertypes whose initialisation comes before that of `cls`, in order (JVMS 5.5, step 7): the
+ * superclass, then the interfaces that it names which have default methods, each after its own.
+ * The caller frees the array. */
+GPtrArray *lk_initialized_first(const LkClass *cls);
+
+/* <clinit>, or NULL. */
+LkMethod *lk_class_initializer(const LkClass *cls);
 
 /* Subtyping. */
 
@@ -180,6 +218,12 @@ static inline bool lk_same_package(const LkClass *a, const LkClass *b)
 bool lk_check_class_access(const LkHost *host, const LkClass *from, const LkClass *to,
                            GError **error);
 
+/* The pool entry of the class that `cls` claims as its nest host; 0 when it claims none. */
+uint16_t lk_claimed_nest_host(const LkClass *cls);
+
+/* Why `host` does not accept the claim of `member`; NULL when it does. */
+const char *lk_nest_refusal(const LkClass *host, const LkClass *member);
+
 /* Resolution. */
 
 /* A symbolic reference to a member, whose class is already resolved. */
@@ -187,11 +231,19 @@ typedef struct {
     LkClass *from; /* the class that holds the reference; NULL skips access checks */
     LkClass *cls;
     const LkSymbol *name, *descriptor;
-    CfRefKind kind;    /* how it is used; decides static or not */
-    bool is_interface; /* it is an InterfaceMethodref */
+    CfRefKind kind;         /* how it is used; decides static or not */
+    bool is_interface;      /* it is an InterfaceMethodref */
+    const LkMethod *writer; /* for putfield and putstatic, the method that holds the instruction */
 } LkReference;
 
-/* JVMS 5.4.3.2, then the static or instance check of the instruction. */
+/* How a field or invoke instruction, other than invokedynamic, uses its operand. */
+CfRefKind lk_reference_kind(CfOpcode opcode);
+
+/* The reference in pool entry `index` of `from`, whose class has been resolved to `cls`. */
+LkReference lk_pool_reference(LkSymbols *symbols, LkClass *from, uint16_t index, LkClass *cls,
+                              CfRefKind kind);
+
+/* JVMS 5.4.3.2, then the linking checks of the instruction. */
 LkField *lk_resolve_field(const LkHost *host, const LkReference *reference, GError **error);
 
 /* JVMS 5.4.3.3 and 5.4.3.4, then the linking checks of the instruction. For invokespecial the
@@ -199,15 +251,17 @@ LkField *lk_resolve_field(const LkHost *host, const LkReference *reference, GErr
 LkMethod *lk_resolve_method(const LkHost *host, const LkReference *reference, GError **error);
 
 /* Whether `writer` may store into `field`, which matters when it is final. */
-bool lk_check_field_store(const LkMethod *writer, const LkField *field, GError **error);
+bool lk_may_store(const LkMethod *writer, const LkField *field);
 
-/* The method that invokevirtual or invokeinterface runs on an instance of `receiver`
- * (JVMS 5.4.6). It is never abstract. Threads may call this at the same time. */
-LkMethod *lk_select(const LkClass *receiver, LkMethod *resolved, GError **error);
+/* The method that a call of `kind`, invokevirtual or invokeinterface, runs on an instance of
+ * `receiver` (JVMS 5.4.6). It is never abstract. Threads may call this at the same time. */
+LkMethod *lk_select(const LkClass *receiver, LkMethod *resolved, CfRefKind kind, GError **error);
 
 /* Names in messages, as Java spells them. The caller frees each. */
 
 /* java.lang.String, [Ljava.lang.String; */
 char *lk_class_name(const LkClass *cls);
-/* void a.B.run(int, java.lang.String) */
+/* "class", "abstract class" or "interface". Not to be freed. */
+const char *lk_class_kind(const LkClass *cls);
+/* void a.B.run(int, java.lang.String); without the class when `cls` is NULL */
 char *lk_method_name(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor);

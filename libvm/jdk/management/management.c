@@ -7,6 +7,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
 #include "runtime/log.h"
+#include "runtime/options.h"
 #include <unistd.h>
 
 enum { INTERFACE_VERSION = 0x20030000, VERSION_SLOT = 2, SLOT_COUNT = 40 };
@@ -53,7 +54,7 @@ VM_GETTER(zero, VM_VOID)
 VM_GETTER(measures_cpu_time, vm_int(vm_measures_cpu_time))
 VM_GETTER(measures_allocation, vm_int(vm_measures_allocation))
 VM_GETTER(loaded_classes, vm_long((int64_t)vm_loaded_class_count()))
-VM_GETTER(logs_classes, vm_int(vm_log_enabled[VM_LOG_CLASS]))
+VM_GETTER(logs_classes, vm_int(vm_options.shows_class_loading))
 VM_GETTER(logs_collections, vm_int(vm_log_enabled[VM_LOG_GC]))
 VM_GETTER(process_id, vm_int(getpid()))
 VM_GETTER(start_time, vm_long(vm_start_epoch_millis))
@@ -62,7 +63,7 @@ VM_GETTER(started_threads, vm_long((int64_t)vm_thread_counts().started))
 VM_GETTER(live_threads, vm_int((int32_t)vm_thread_counts().live))
 VM_GETTER(peak_threads, vm_int((int32_t)vm_thread_counts().peak))
 VM_GETTER(daemon_threads, vm_int((int32_t)vm_thread_counts().daemons))
-VM_SWITCH(log_classes, vm_log_enabled[VM_LOG_CLASS])
+VM_SWITCH(log_classes, vm_options.shows_class_loading)
 
 static const VmBinding runtime_bindings[] = {
     {"initOptionalSupportFields", .builtin = declare_support},
