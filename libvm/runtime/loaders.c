@@ -4,14 +4,14 @@
 #include "runtime/text.h"
 
 VmLoader *vm_boot_loader;
+LkSymbols *vm_symbols;
 
-static LkSymbols *symbols;
 static GMutex creation_lock;
 static _Atomic uint64_t class_count;
 
 const LkSymbol *vm_symbol(CfText text)
 {
-    return lk_intern(symbols, text);
+    return lk_intern(vm_symbols, text);
 }
 
 void *vm_loader_alloc(VmLoader *loader, size_t size)
@@ -74,7 +74,7 @@ VmLoader *vm_loader_of(VmObject *loader)
 void vm_loaders_init(void)
 {
     vm_boot_loader = new_loader(NULL);
-    symbols = lk_symbols_new(vm_arena_view(vm_boot_loader->arena));
+    vm_symbols = lk_symbols_new(vm_arena_view(vm_boot_loader->arena));
 }
 
 bool vm_loader_is_privileged(const VmLoader *loader)
