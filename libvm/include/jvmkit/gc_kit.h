@@ -9,6 +9,9 @@ bool vm_kit_init(const VmHeapConfig *config, GError **error);
 /* Gives `flags` to every zone that the span touches. */
 void vm_set_zones(VmSpan span, uint8_t flags);
 
+/* Has the pages of a span committed soon, beside the program, for a pause to copy into. */
+void vm_prefault(VmSpan span);
+
 /* The card table, which VM_BARRIER_CARD writes to. A card stands for 4 KiB of heap, and has a bit
  * for each slot there, so a pause finds the slots without parsing any object. */
 

@@ -5,6 +5,7 @@ enum {
     SMALLEST_REGION_SHIFT = 18,
     LARGEST_REGION_SHIFT = 25,
     WANTED_REGIONS = 2048,
+    PREFAULT_MARGIN = 8,
     POISON = 0xdb
 };
 
@@ -92,6 +93,25 @@ static VmSpan bump(Region *region, size_t least, size_t wanted)
                   : (VmSpan){0};
 }
 
+/* Keeps enough free regions committed for the next pause to copy into, and for eden to go on. */
+static void prepare_for_pause(void)
+{
+    size_t wanted = g1_regions_for((size_t)g1_young_work(heap.eden_target)) + PREFAULT_MARGIN;
+
+    /* A short run never comes near a pause. */
+    if (!heap.counts[OLD] && !heap.counts[SURVIVOR] && heap.counts[EDEN] < heap.eden_target / 3)
+        return;
+    for (size_t i = first_free; wanted && i < heap.capacity; i++) {
+        Region *region = &heap.regions[i];
+        if (region->role != FREE)
+            continue;
+        if (!region->is_committed)
+            vm_prefault(whole(region));
+        region->is_committed = true;
+        wanted--;
+    }
+}
+
 /* From the role's region, or from a new one while it has fewer than `most`. */
 static VmSpan allocate_as(Role role, size_t most, size_t least, size_t wanted)
 {
@@ -107,6 +127,8 @@ static VmSpan allocate_as(Role role, size_t most, size_t least, size_t wanted)
     g1_set_role(fresh, role);
     span = bump(fresh, least, wanted);
     current[role] = fresh;
+    if (role == EDEN)
+        prepare_for_pause();
     return span;
 }
 

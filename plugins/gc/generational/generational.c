@@ -12,6 +12,7 @@ enum {
     /* Eden grows while more than one byte in this many survives it, up to LARGEST_GROWN_EDEN. */
     GOOD_SURVIVAL = 10,
     LARGEST_GROWN_EDEN = 128 << 20,
+    PREFAULT_STEP = 4 << 20,
     /* A full collection is due when this much of the room that the last one left is still free. */
     FULL_AT_FREE_PERCENT = 25,
 };
@@ -20,6 +21,7 @@ typedef struct {
     char *start;
     char *_Atomic top;
     char *limit;
+    char *_Atomic committed; /* its pages up to here have been touched, or soon will be */
 } Space;
 
 static const VmHeapConfig *config;
@@ -41,6 +43,11 @@ static size_t in_zones(size_t size)
 static size_t minus(size_t a, size_t b)
 {
     return a > b ? a - b : 0;
+}
+
+static Space empty_space(char *start, size_t size)
+{
+    return (Space){start, start, start + size, start};
 }
 
 static VmSpan used_part(const Space *space)
@@ -78,8 +85,8 @@ static void cut_survivor_spaces(size_t needed)
 {
     survivor_reserve = survivor_size(vm_span_size(config->reserved), used(&old) + needed);
     survivors_start = config->reserved.end - 2 * survivor_reserve;
-    from = (Space){survivors_start, survivors_start, survivors_start};
-    to = (Space){from.start + survivor_reserve, from.start + survivor_reserve, NULL};
+    from = empty_space(survivors_start, 0);
+    to = empty_space(survivors_start + survivor_reserve, 0);
 }
 
 static bool is_large(size_t size)
@@ -100,7 +107,7 @@ static void size_spaces(size_t needed)
                         : (size_t)((double)room / (1.1 + promotion_rate));
 
     size = MAX(in_zones(size), MIN(room, VM_ZONE_SIZE));
-    eden = (Space){survivors_start - size, survivors_start - size, survivors_start};
+    eden = empty_space(survivors_start - size, size);
     old.limit = old.start + MAX(extent - size, used(&old));
     from.limit = MAX(from.start + survivor, from.top);
     to.limit = to.start + survivor;
@@ -112,7 +119,7 @@ static void size_spaces(size_t needed)
 static bool generational_create(const VmHeapConfig *heap, GError **error)
 {
     config = heap;
-    old.start = old.top = config->reserved.start;
+    old = empty_space(config->reserved.start, 0);
     capacity =
         CLAMP(config->young_size * 3 / 2, config->initial_size, vm_span_size(config->reserved));
     tenuring_age =
@@ -123,13 +130,39 @@ static bool generational_create(const VmHeapConfig *heap, GError **error)
     return vm_kit_init(config, error);
 }
 
+static void prefault(Space *space, size_t size)
+{
+    char *end = space->top + MIN(size, (size_t)MAX(space->limit - space->top, 0));
+    char *start = MAX(space->committed, space->top);
+
+    if (start < end) {
+        space->committed = end;
+        vm_prefault((VmSpan){start, end});
+    }
+}
+
+/* Keeps ahead of what the next collection will copy. Short runs never get this far. */
+static void prepare_for_pause(VmSpan allocated)
+{
+    size_t before = (size_t)(allocated.start - eden.start),
+           after = before + vm_span_size(allocated);
+
+    if (before / PREFAULT_STEP == after / PREFAULT_STEP || after < vm_span_size(whole(&eden)) / 3)
+        return;
+    prefault(&to, tenuring_age ? after : 0);
+    prefault(&old, (size_t)((double)(after + PREFAULT_STEP) * promotion_rate) + used(&from));
+}
+
 static VmSpan generational_allocate(size_t least, size_t wanted)
 {
     Space *space = is_large(least) ? &old : &eden;
     VmSpan span = vm_bump(&space->top, space->limit, least, space == &old ? least : wanted);
 
-    if (span.start)
-        memset(span.start, 0, vm_span_size(span));
+    if (!span.start)
+        return span;
+    memset(span.start, 0, vm_span_size(span));
+    if (space == &eden)
+        prepare_for_pause(span);
     return span;
 }
 
@@ -224,8 +257,10 @@ static void collect_full(VmGcCause cause, size_t needed, VmCollection *report)
     tenuring = (VmTenuring){0};
     cut_survivor_spaces(needed);
     size_spaces(needed);
-    if (capacity < before)
+    if (capacity < before) {
         vm_uncommit((VmSpan){old.top, config->reserved.end});
+        old.committed = old.top;
+    }
 }
 
 static bool has_room(size_t needed)
