@@ -29,7 +29,11 @@ VM_INLINE size_t size_of(const VmObject *object)
 
 static bool claim_zone(Job *job, size_t *index, size_t *first_block)
 {
+    enum { WORTH_SHARING = 16 };
+
     *index = job->claimed++;
+    if (*index == 0 && job->zones->len >= WORTH_SHARING)
+        vm_wake_workers();
     if (*index >= job->zones->len)
         return false;
     *first_block = g_array_index(job->zones, size_t, *index);

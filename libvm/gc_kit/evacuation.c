@@ -9,6 +9,7 @@ enum {
     SLOT_STRIDE = 1 << 10,
     AGE_MASK = VM_MAX_AGE << VM_STATUS_AGE_SHIFT,
     PREFETCH_DISTANCE = 256,
+    WORTH_SHARING = 384 << 10,
 };
 
 /* An object's first word: its class below its status. */
@@ -38,19 +39,36 @@ struct Job {
     VmEvacuation *evacuation;
     VmTrace *trace;
     uint32_t tenuring_age;
-    bool is_parallel;
+    _Atomic bool is_parallel;
+    size_t work_alone;
     const VmClass *string_class; /* NULL without deduplication */
     Worker *workers;
     WorkPool pool;
     _Alignas(64) _Atomic size_t next_card, next_slot;
 };
 
-__attribute__((noinline)) static char *allocate_slowly(Buffer *buffer, size_t size)
+/* Worker 0 starts alone and without atomic instructions, since most pauses are over before another
+ * worker could wake up. */
+static void add_work(Worker *worker, size_t bytes)
+{
+    Job *job = worker->job;
+
+    if (job->is_parallel || vm_worker_count() == 1)
+        return;
+    job->work_alone += bytes;
+    if (job->work_alone >= WORTH_SHARING) {
+        job->is_parallel = true;
+        vm_wake_workers();
+    }
+}
+
+__attribute__((noinline)) static char *allocate_slowly(Worker *worker, Buffer *buffer, size_t size)
 {
     bool is_buffered = size <= LARGEST_BUFFERED;
     VmSpan span =
         buffer->is_exhausted ? (VmSpan){0} : buffer->source(size, is_buffered ? BUFFER_SIZE : size);
 
+    add_work(worker, vm_span_size(span));
     if (!span.start) {
         buffer->is_exhausted |= is_buffered;
     } else if (is_buffered) {
@@ -60,12 +78,12 @@ __attribute__((noinline)) static char *allocate_slowly(Buffer *buffer, size_t si
     return span.start;
 }
 
-VM_INLINE char *allocate(Buffer *buffer, size_t size)
+VM_INLINE char *allocate(Worker *worker, Buffer *buffer, size_t size)
 {
     char *start = buffer->free.start;
 
     if (VM_UNLIKELY(size > vm_span_size(buffer->free)))
-        return allocate_slowly(buffer, size);
+        return allocate_slowly(worker, buffer, size);
     buffer->free.start = start + size;
     __builtin_prefetch(start + PREFETCH_DISTANCE, 1);
     return start;
@@ -105,7 +123,7 @@ VM_INLINE bool forward(const Worker *worker, VmObject *object, Header *header, c
 {
     Header forwarding = (Header)vm_encode(copy) << 32 | (uint32_t)*header | 1;
 
-    if (worker->job->is_parallel)
+    if (atomic_load_explicit(&worker->job->is_parallel, memory_order_relaxed))
         return atomic_compare_exchange_strong((_Atomic Header *)object, header, forwarding);
     *(Header *)object = forwarding;
     return true;
@@ -134,10 +152,10 @@ VM_INLINE VmRef evacuate(Worker *worker, VmRef ref)
     size_t size = vm_object_size(object, cls);
     uint32_t age = (header >> 32 & AGE_MASK) >> VM_STATUS_AGE_SHIFT;
     bool is_young = vm_is_young(ref), stays_young = is_young && age < worker->job->tenuring_age;
-    char *copy = stays_young ? allocate(&worker->survivor, size) : NULL;
+    char *copy = stays_young ? allocate(worker, &worker->survivor, size) : NULL;
     if (!copy) {
         stays_young = false;
-        copy = allocate(&worker->old, size);
+        copy = allocate(worker, &worker->old, size);
     }
     if (VM_UNLIKELY(!copy))
         return stay(worker, object, header);
@@ -145,7 +163,7 @@ VM_INLINE VmRef evacuate(Worker *worker, VmRef ref)
         take_back(stays_young ? &worker->survivor : &worker->old, copy, size);
         return (VmRef)(header >> 32);
     }
-    vm_copy_object(copy, object, size);
+    vm_copy_body((VmObject *)copy, object, size);
     *(Header *)copy = header + ((Header)stays_young << (32 + VM_STATUS_AGE_SHIFT));
     *(is_young ? &worker->bytes_by_age[age] : &worker->old_copied) += size;
     if (stays_young)
@@ -212,6 +230,7 @@ static void visit_remembered(Worker *worker, WorkStack *slots)
             __builtin_prefetch((VmRef *)slots->items[i + AHEAD], 1);
         push_slot(worker, (VmRef *)slots->items[i]);
     }
+    add_work(worker, slots->count * sizeof(uint64_t));
     worker->slots_visited += slots->count;
     slots->count = 0;
     drain(&worker->tracer);
@@ -246,7 +265,7 @@ static void work(void *context, uint32_t number)
 
     if (!number)
         vm_visit_roots(job->trace, &worker->tracer.visitor);
-    else if (!vm_pool_join(&job->pool))
+    else if (!job->is_parallel || !vm_pool_join(&job->pool))
         return;
     visit_all_remembered(worker);
     do
@@ -298,7 +317,6 @@ void vm_evacuate(VmEvacuation *evacuation)
         .evacuation = evacuation,
         .trace = vm_trace_begin(evacuation->scope, evacuation->cause),
         .tenuring_age = MIN(evacuation->tenuring_age, VM_MAX_AGE),
-        .is_parallel = count > 1,
         .string_class = vm_options.heap.deduplicates_strings ? vm_string_class : NULL,
         .workers = g_aligned_alloc(count, sizeof(Worker), _Alignof(Worker)),
         .pool = WORK_POOL_INIT,

@@ -44,8 +44,10 @@ enum { MAX_WORKERS = 64 };
 
 uint32_t vm_worker_count(void);
 
-/* Runs `task` as worker 0, and on each other worker that wakes up before that returns. */
+/* Runs `task` as worker 0, and on each other worker that is woken and comes before that returns. */
 void vm_run_workers(void (*task)(void *context, uint32_t worker), void *context);
+/* For worker 0, once it has seen that the task is long enough to share. */
+void vm_wake_workers(void);
 
 /* One round of a loop that waits for another worker. */
 void vm_spin(uint32_t *rounds);

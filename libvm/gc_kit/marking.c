@@ -2,7 +2,7 @@
 #include "gc_kit/kit.h"
 
 /* A work item is a marked reference; for a long array, with the first index left to scan above. */
-enum { ARRAY_SLICE = 512, SHADE_STRIPES = 16 };
+enum { ARRAY_SLICE = 512, SHADE_STRIPES = 16, WORTH_SHARING = 4000 };
 
 typedef struct {
     _Alignas(64) VmTracer tracer;
@@ -171,6 +171,9 @@ static void mark_in_parallel(void *context, uint32_t number)
 
     if (number && !vm_pool_join(&marker->pool))
         return;
+    trace_some(worker, WORTH_SHARING);
+    if (!number && worker->stack.count)
+        vm_wake_workers();
     do
         drain(&worker->tracer);
     while (vm_pool_refill(&marker->pool, &worker->stack));

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-enum { CLOSED = 1 << 30, SPINS_BEFORE_YIELD = 256 };
+enum { CLOSED = 1 << 30, SPINS_BEFORE_YIELD = 4096 };
 
 static void (*current_task)(void *context, uint32_t worker);
 static void *current_context;
@@ -42,30 +42,32 @@ static void *help(void *number)
     for (uint32_t seen = 0;;) {
         while (round_number == seen)
             vm_futex_wait(&round_number, seen, VM_FOREVER);
+        seen = round_number;
         if (join_task()) {
-            seen = round_number;
             current_task(current_context, GPOINTER_TO_UINT(number));
             helping--;
-        } else {
-            seen++;
         }
     }
     return NULL;
 }
 
-void vm_run_workers(void (*task)(void *context, uint32_t worker), void *context)
+void vm_wake_workers(void)
 {
     pthread_t id;
 
     while (started < vm_worker_count() &&
            !pthread_create(&id, NULL, help, GUINT_TO_POINTER(started)))
         started++;
-    current_task = task;
-    current_context = context;
-    helping = 0;
     round_number++;
     if (started > 1)
         vm_futex_wake_all(&round_number);
+}
+
+void vm_run_workers(void (*task)(void *context, uint32_t worker), void *context)
+{
+    current_task = task;
+    current_context = context;
+    helping = 0;
     task(context, 0);
     helping |= CLOSED;
     for (uint32_t rounds = 0; helping != CLOSED;)

@@ -62,16 +62,6 @@ void vm_pop_local_frame(VmThread *thread)
     g_free(frame);
 }
 
-/* The object of any kind of reference, for a caller that will hold it strongly. */
-static VmObject *strengthen(jobject reference)
-{
-    VmHandle handle = (VmHandle)reference;
-
-    if (vm_barrier.weak_load && vm_global_kind(handle) == VM_ROOT_WEAK)
-        return vm_load_weak(NULL, handle);
-    return vm_deref(handle);
-}
-
 static jint ensure_local_capacity(JNIEnv *env, jint capacity)
 {
     VM_ENTER(thread, env);
@@ -93,7 +83,7 @@ static jobject pop_local_frame(JNIEnv *env, jobject result)
 {
     VM_ENTER(thread, env);
     const VmLocalFrame *frame = vm_record(thread)->jni_frame;
-    const VmObject *object = strengthen(result);
+    const VmObject *object = vm_unwrap(result);
 
     if (frame->is_pushed && frame->outer)
         vm_pop_local_frame(thread);
@@ -103,7 +93,7 @@ static jobject pop_local_frame(JNIEnv *env, jobject result)
 static jobject new_local_ref(JNIEnv *env, jobject reference)
 {
     VM_ENTER(thread, env);
-    return vm_jni_local(thread, strengthen(reference));
+    return vm_jni_local(thread, vm_unwrap(reference));
 }
 
 static void delete_local_ref(JNIEnv *env, jobject reference)
@@ -115,7 +105,7 @@ static void delete_local_ref(JNIEnv *env, jobject reference)
 static jobject new_root(JNIEnv *env, VmRootKind kind, jobject reference)
 {
     VM_ENTER(thread, env);
-    const VmObject *object = strengthen(reference);
+    const VmObject *object = vm_unwrap(reference);
 
     return object ? (jobject)vm_global_new(kind, object) : NULL;
 }

@@ -248,20 +248,26 @@ VM_INLINE void vm_forward(VmObject *object, VmRef copy)
     atomic_store_explicit(&object->status, copy, memory_order_relaxed);
 }
 
-/* Most objects are a few words, for which a call to memcpy costs more than the copy. */
-VM_INLINE void vm_copy_object(void *to, const VmObject *object, size_t size)
+/* Copies all but the header, since a wide load over a header that was just forwarded would stall.
+ * Most objects are a few words, for which a call to memcpy costs more than the copy. */
+VM_INLINE void vm_copy_body(VmObject *copy, const VmObject *object, size_t size)
 {
-    const char *from = (const char *)object;
+    const char *from = (const char *)(object + 1);
+    char *to = (char *)(copy + 1);
 
-    if (size > 64) {
-        memcpy(to, from, size);
-    } else if (size > 32) {
-        memcpy(to, from, 32);
-        memcpy((char *)to + size - 32, from + size - 32, 32);
-    } else if (size >= 16) {
+    size -= sizeof *object;
+    if (size <= 16) {
+        if (size) {
+            memcpy(to, from, 8);
+            memcpy(to + size - 8, from + size - 8, 8);
+        }
+    } else if (size <= 32) {
         memcpy(to, from, 16);
-        memcpy((char *)to + size - 16, from + size - 16, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size <= 64) {
+        memcpy(to, from, 32);
+        memcpy(to + size - 32, from + size - 32, 32);
     } else {
-        memcpy(to, from, 8);
+        memcpy(to, from, size);
     }
 }

@@ -109,7 +109,8 @@ typedef struct {
      * that lies in VM_ZONE_YOUNG. */
     void (*before_store)(VmObject *holder, VmRef *slots, size_t count);
     void (*after_store)(VmObject *holder, VmRef *slots, size_t count);
-    /* When a weakly held object is handed to the program; `holder` is NULL for the VM's tables. */
+    /* When a weakly held object is handed to the program; `holder` is NULL for tables and handles.
+     */
     void (*weak_load)(VmObject *holder, VmRef *slot);
 } VmBarrier;
 
@@ -189,6 +190,12 @@ VM_INLINE VmObject *vm_load_weak(const VmObject *holder, VmRef *slot)
     if (VM_UNLIKELY(vm_barrier.weak_load))
         vm_barrier.weak_load((VmObject *)holder, slot);
     return vm_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE));
+}
+
+/* The object of a handle. JNI lets a weak global reference stand wherever a strong one can. */
+VM_INLINE VmObject *vm_deref(const VmRef *handle)
+{
+    return handle ? vm_load_weak(NULL, (VmRef *)handle) : NULL;
 }
 
 /* These two check neither the index nor the type. */

@@ -68,11 +68,6 @@ VM_INLINE VmHandle vm_root(VmThread *thread, const VmObject *object)
     return thread->handle_top++;
 }
 
-VM_INLINE VmObject *vm_deref(const VmRef *handle)
-{
-    return handle ? vm_decode(*handle) : NULL;
-}
-
 VM_INLINE void vm_scope_close(const VmScope *scope)
 {
     scope->thread->handle_top = scope->saved_top;

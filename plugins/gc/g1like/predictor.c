@@ -6,7 +6,7 @@ enum {
     BYTES_PER_SLOT = 32,
     /* Pauses vary, and the goal is for the longest of them. */
     GOAL_SHARE_PERCENT = 40,
-    /* A pause with less work than this is mostly overhead, and tells little about the cost. */
+    /* A pause with less work than this is mostly overhead, and so only bounds the cost. */
     LEAST_TELLING_WORK = 256 << 10,
 };
 
@@ -41,6 +41,8 @@ void g1_learn(const VmEvacuation *done, size_t eden, double old_work, int64_t na
 
     if (eden && eden * 2 >= heap.eden_target)
         update(&work_per_eden_byte, MAX(work - old_work, 0) / (double)(eden * heap.region_size));
-    if (work >= LEAST_TELLING_WORK && !heap.config->is_deterministic)
-        update(&nanos_per_work, (double)nanos / work);
+    /* One stall, as when the system runs something else, is no reason to shrink eden to nothing. */
+    double cost = MIN((double)nanos / MAX(work, 1), nanos_per_work * 2);
+    if ((work >= LEAST_TELLING_WORK || cost < nanos_per_work) && !heap.config->is_deterministic)
+        update(&nanos_per_work, cost);
 }

@@ -5,7 +5,7 @@ enum {
     SMALLEST_REGION_SHIFT = 18,
     LARGEST_REGION_SHIFT = 25,
     WANTED_REGIONS = 2048,
-    PREFAULT_MARGIN = 8,
+    PREFAULT_MARGIN = 16,
     POISON = 0xdb
 };
 
@@ -96,7 +96,8 @@ static VmSpan bump(Region *region, size_t least, size_t wanted)
 /* Keeps enough free regions committed for the next pause to copy into, and for eden to go on. */
 static void prepare_for_pause(void)
 {
-    size_t wanted = g1_regions_for((size_t)g1_young_work(heap.eden_target)) + PREFAULT_MARGIN;
+    size_t wanted = heap.eden_target - heap.counts[EDEN] + PREFAULT_MARGIN +
+                    g1_regions_for((size_t)g1_young_work(heap.eden_target));
 
     /* A short run never comes near a pause. */
     if (!heap.counts[OLD] && !heap.counts[SURVIVOR] && heap.counts[EDEN] < heap.eden_target / 3)

@@ -58,8 +58,9 @@ VM_INLINE void evacuate(void *context, VmRef *slot)
         return;
     if (!vm_is_forwarded(object)) {
         size_t size = vm_object_size(object, vm_class_of(object));
-        vm_copy_object(copier->free, object, size);
-        vm_forward(object, vm_encode((VmObject *)copier->free));
+        VmObject *copy = memcpy(copier->free, object, sizeof *object);
+        vm_copy_body(copy, object, size);
+        vm_forward(object, vm_encode(copy));
         copier->free += size;
     }
     *slot = vm_forwardee(object);
