@@ -21,7 +21,7 @@ pkg_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 GLIB_LIBS := $(call pkg_libs,glib-2.0 gmodule-no-export-2.0)
-INCLUDES := -D_GNU_SOURCE -Ilibclassfile/include $(call pkg_cflags,glib-2.0)
+INCLUDES := -D_GNU_SOURCE -Ilibclassfile/include -iquote . $(call pkg_cflags,glib-2.0)
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 # Clang 14 takes a g_autoptr lock for unused, and a table's closing {NULL} for incomplete.
 ifneq ($(findstring clang,$(shell $(CC) --version 2>/dev/null)),)
@@ -41,6 +41,7 @@ $(BUILD)/obj/%.o: %.c
 # Each part adds what it builds to PRODUCTS, and sets PART_FLAGS on its own objects.
 PRODUCTS :=
 include libclassfile/part.mk
+include libtext/part.mk
 include libverify/part.mk
 include $(wildcard libvm/part.mk plugins/part.mk tools/*/part.mk mk/*.mk)
 

@@ -3,6 +3,7 @@
 #include "jni/env.h"
 #include "runtime/exceptions.h"
 #include "runtime/log.h"
+#include "runtime/options.h"
 
 /* Class data sharing. With no archive, nothing is shared, dumped or found. */
 
@@ -21,10 +22,10 @@ VM_EXPORT(void, JVM_InitializeFromArchive, JNIEnv *env G_GNUC_UNUSED, jclass cls
 {
 }
 
-/* Zero means that no archive is being dumped. */
+/* It salts the order of Set.of and Map.of. Zero has the library take the clock instead. */
 VM_EXPORT(jlong, JVM_GetRandomSeedForDumping, void)
 {
-    return 0;
+    return vm_options.heap.is_deterministic;
 }
 
 static void *throw_absent(JNIEnv *env, const char *name)

@@ -1,9 +1,11 @@
 #include "jdk/boot.h"
 #include "jdk/bindings.h"
+#include "jdk/host.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/heap.h"
+#include "runtime/lockstep.h"
 #include "runtime/log.h"
 #include "runtime/metaspace.h"
 #include "runtime/text.h"
@@ -90,13 +92,15 @@ VmThread *vm_boot(GError **error)
     vm_loaders_init();
     vm_known_init();
     vm_bindings_init();
-    if (!vm_heap_init(error) || !vm_boot_path_init(error))
+    if (!vm_heap_init(error) || !vm_observation_start(error) || !vm_boot_path_init(error))
         return NULL;
 
     VmThread *thread = vm_thread_attach(false);
     load_core_classes(thread);
-    if (start_library(thread))
+    if (start_library(thread)) {
+        vm_lockstep_begin(thread);
         return thread;
+    }
     if (vm_failed(thread))
         describe_failure(vm_catch(thread), error);
     vm_enter_safe(thread);
@@ -110,4 +114,6 @@ void vm_shut_down(VmThread *thread)
     vm_upcall(thread, VM_UPCALL_SHUTDOWN);
     vm_catch(thread);
     vm_stop_world(thread);
+    if (!vm_observation_end())
+        vm_exit(1);
 }

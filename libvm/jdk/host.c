@@ -1,5 +1,6 @@
 #include "jdk/host.h"
 #include "jni/env.h"
+#include "observe/events.h"
 #include "runtime/exceptions.h"
 #include "runtime/options.h"
 #include <dlfcn.h>
@@ -24,6 +25,8 @@ bool vm_set_hook(const char *option, void *function)
 
 void vm_exit(int status)
 {
+    if (!vm_observation_end() && !status)
+        status = 1;
     if (exit_hook)
         exit_hook(status);
     exit(status);
@@ -121,15 +124,4 @@ VM_EXPORT(void, JVM_UnloadLibrary, void *library)
 VM_EXPORT(void *, JVM_FindLibraryEntry, void *library, const char *name)
 {
     return dlsym(library, name);
-}
-
-uint32_t vm_processor_count(void)
-{
-    cpu_set_t allowed;
-
-    if (vm_options.processor_count)
-        return vm_options.processor_count;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (uint32_t)CPU_COUNT(&allowed);
-    return g_get_num_processors(); /* more than a cpu_set_t holds */
 }

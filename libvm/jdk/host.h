@@ -11,11 +11,10 @@ void vm_print(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Prints why the VM cannot start, as one line. */
 void vm_print_error(const GError *error);
 
+/* A status of 0 becomes 1 if the file of --events or --stats is incomplete. */
 G_NORETURN void vm_exit(int status);
 void vm_run_abort_hook(void);
 
 bool vm_open_libjava(GError **error);
 /* NULL when libjava has none. */
 void *vm_libjava_symbol(const char *name);
-
-uint32_t vm_processor_count(void);

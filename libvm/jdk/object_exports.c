@@ -37,7 +37,9 @@ VM_EXPORT(jboolean, JVM_HasReferencePendingList, JNIEnv *env)
 VM_EXPORT(void, JVM_WaitForReferencePendingList, JNIEnv *env)
 {
     VM_ENTER(thread, env);
+    vm_record(thread)->awaits_references = true;
     vm_wait_for_pending_references(thread);
+    vm_record(thread)->awaits_references = false;
 }
 
 /* The test must not keep the referent alive, so this is no weak load. */

@@ -1,6 +1,9 @@
 /* The exports on time, memory, the machine and the end of the process. */
+#include "jdk/boot.h"
 #include "jdk/host.h"
 #include "jni/env.h"
+#include "observe/collections.h"
+#include "runtime/container.h"
 #include "runtime/heap.h"
 #include "runtime/log.h"
 #include "runtime/options.h"
@@ -74,7 +77,9 @@ VM_EXPORT(jlong, JVM_MaxMemory, void)
 VM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void)
 {
     VM_ENTER(thread, vm_env(vm_current_thread()));
-    return (vm_nano_time() - vm_heap_stats().last_end_nanos) / NANOS_PER_MILLI;
+    int64_t last_end = vm_tally(VM_TALLY_ALL)->last.after.nanos;
+
+    return (vm_nano_time() - MAX(last_end, vm_start_nanos)) / NANOS_PER_MILLI;
 }
 
 VM_EXPORT(jint, JVM_ActiveProcessorCount, void)
@@ -82,10 +87,9 @@ VM_EXPORT(jint, JVM_ActiveProcessorCount, void)
     return (jint)vm_processor_count();
 }
 
-/* The VM reads no limits of control groups, so the library should not report them either. */
 VM_EXPORT(jboolean, JVM_IsUseContainerSupport, void)
 {
-    return false;
+    return vm_options.obeys_container;
 }
 
 VM_EXPORT(jboolean, JVM_SupportsCX8, void)

@@ -89,7 +89,9 @@ static void set_function(VmMethod *method, void *function, const char *how)
     atomic_store(&binding_of(method)->function, function);
     if (vm_log_enabled[VM_LOG_JNI]) {
         g_autofree char *name = vm_method_name(method);
-        vm_log(VM_LOG_JNI, "%s %s", how, name);
+        VmLogEvent event = vm_log_begin(VM_LOG_JNI, how);
+        json_string(&event.json, "method", name);
+        vm_log_end(&event, "%s %s", how, name);
     }
 }
 

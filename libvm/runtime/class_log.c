@@ -13,9 +13,23 @@ static bool is_on(void)
 static void log_step(const char *step, const VmClass *cls, char *detail)
 {
     g_autofree char *name = vm_class_name(cls), *loader = vm_loader_name(cls->loader);
+    VmLogEvent event = vm_log_begin(VM_LOG_CLASS, step);
 
-    vm_log_line(VM_LOG_CLASS, "%s %s (%s) %s", step, name, loader, detail);
+    json_string(&event.json, "class", name);
+    json_string(&event.json, "loader", loader);
+    json_string(&event.json, "detail", detail);
+    vm_log_end(&event, "%s %s (%s) %s", step, name, loader, detail);
     g_free(detail);
+}
+
+void vm_log_class(const char *step, const VmClass *cls)
+{
+    if (!is_on())
+        return;
+    g_autofree char *name = vm_class_name(cls);
+    VmLogEvent event = vm_log_begin(VM_LOG_CLASS, step);
+    json_string(&event.json, "class", name);
+    vm_log_end(&event, "%s %s", step, name);
 }
 
 void vm_log_load(const VmClass *cls, const char *source)

@@ -153,6 +153,11 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         return false;
     if (requests.lists_plugins)
         answer_and_exit(vm_list_plugins);
+    if (requests.stand_in && !requests.gc) {
+        requests.gc = requests.stand_in->gc;
+        vm_options.heap.worker_count =
+            requests.stand_in->is_serial ? 1 : vm_options.heap.worker_count;
+    }
     if (!vm_choose_plugins(requests.gc, requests.engine, error))
         return false;
     if (requests.shows_help)

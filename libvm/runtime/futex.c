@@ -17,6 +17,11 @@ void vm_futex_wake_all(_Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX);
 }
 
+bool vm_event_is_awaited(const _Atomic uint32_t *event)
+{
+    return *event == SLEEPING;
+}
+
 bool vm_event_take(_Atomic uint32_t *event)
 {
     return atomic_exchange(event, EMPTY) == SIGNALLED;

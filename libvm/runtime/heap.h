@@ -2,6 +2,8 @@
 #pragma once
 #include <jvmkit/gc.h>
 
+/* Completes `config` from the options and the machine. */
+bool vm_size_heap(VmHeapConfig *config, GError **error);
 bool vm_heap_init(GError **error);
 
 /* A zeroed object of `size` bytes, with no check of its class and no finalizer. */
@@ -27,13 +29,8 @@ void vm_heap_walk(VmObjectCallback callback, void *context);
 /* The sum over the collector's spaces. */
 VmSpace vm_heap_usage(void);
 
-typedef struct {
-    uint64_t collections;
-    int64_t pause_nanos;    /* in all */
-    int64_t last_end_nanos; /* vm_nano_time after the last collection, or at boot */
-} VmHeapStats;
-
-VmHeapStats vm_heap_stats(void);
+/* By all threads so far, with the whole of the buffers that they hold now. */
+uint64_t vm_allocated_bytes(void);
 
 /* Roots that C code owns, such as JNI's global references. None of these collects. */
 

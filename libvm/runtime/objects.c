@@ -4,6 +4,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/heap.h"
 #include "runtime/loaders.h"
+#include "runtime/threads.h"
 #include <jvmkit/arithmetic.h>
 #include <jvmkit/descriptor.h>
 
@@ -123,11 +124,11 @@ VmObject *vm_clone(VmThread *thread, VmHandle original)
 
 static uint32_t next_hash(void)
 {
-    static _Atomic uint32_t seeds;
     static _Thread_local uint32_t state __attribute__((tls_model("initial-exec")));
 
+    /* Seeded by its number, a thread draws the same hashes in every run. The seed is odd. */
     if (!state)
-        state = ++seeds * 0x9e3779b9U;
+        state = ((uint32_t)vm_record(vm_current_thread())->number * 2 + 1) * 0x9e3779b9U;
     do {
         state ^= state << 13;
         state ^= state >> 17;

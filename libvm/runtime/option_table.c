@@ -103,6 +103,26 @@ static bool set_age(const Use *use, GError **error)
     return true;
 }
 
+static bool set_percentage(const Use *use, GError **error)
+{
+    char *end = NULL;
+    double percent = g_ascii_strtod(use->value, &end);
+
+    if (*end || !(percent > 0 && percent <= 100))
+        return vm_option_fail(error, "expected a number above 0, up to 100");
+    *(double *)use->data = percent;
+    return true;
+}
+
+static bool set_path(const Use *use, GError **error)
+{
+    char **path = (char **)use->data;
+
+    g_free(*path);
+    *path = g_strdup(use->value);
+    return **path || vm_option_fail(error, "expected the name of a file");
+}
+
 static bool set_gc_stress(const Use *use, GError **error)
 {
     const char *interval = strchr(use->text, '=') ? use->value : "1";
@@ -132,9 +152,25 @@ static bool request_text(const Use *use, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+#define STAND_IN(...) (&(const struct VmStandIn){__VA_ARGS__})
+
+static bool request_stand_in(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    use->requests->stand_in = use->data;
+    return true;
+}
+
+/* The data, if any, is the value. */
 static bool enable_log(const Use *use, GError **error)
 {
-    return vm_log_enable(use->value, error);
+    return vm_log_enable(use->data ? use->data : use->value, error);
+}
+
+static bool enable_hotspot_log(const Use *use, GError **error)
+{
+    if (g_str_equal(use->value, "gc") || g_str_equal(use->value, "gc*"))
+        return vm_log_enable("gc", error);
+    return vm_option_fail(error, "this VM has only -Xlog:gc; use --log=TOPIC,... or --events=FILE");
 }
 
 static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
@@ -227,6 +263,9 @@ static const Option options[] = {
     {"--gc-stress", NULL, set_gc_stress, NULL, "collect at every allocation"},
     {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},
+    {"--events=", "FILE", set_path, &vm_options.events_path, "write every event as JSON Lines"},
+    {"--stats=", "FILE", set_path, &vm_options.stats_path, "write a JSON summary at exit"},
+    {"--verify-heap", NULL, set_flag, &vm_options.verifies_heap, "check the heap around each collection"},
     {"--jdk=", "FOLDER", request_text, REQUEST(jdk), "the JDK 17 to run on; else JAVA_HOME, else PATH"},
     {"--help-vm", NULL, request_flag, REQUEST(shows_help), NULL},
     {"-Djava.ext.dirs=", "", refuse_extension, "-classpath", NULL},
@@ -249,6 +288,16 @@ static const Option options[] = {
     {"-XX:MetaspaceSize=", "SIZE", set_size, &vm_options.metaspace_threshold, "the unloadable metadata that starts a collection"},
     {"-XX:MaxMetaspaceSize=", "SIZE", set_size, &vm_options.metaspace_limit, "the limit for class metadata"},
     {"--gc-deterministic", NULL, set_flag, &vm_options.heap.is_deterministic, "collect at the same allocations in every run"},
+    {"-XX:MaxRAM=", "SIZE", set_size, &vm_options.memory_size, "the memory to size the heap by"},
+    {"-XX:MaxRAMPercentage=", "N", set_percentage, &vm_options.heap_limit_percent, "-Xmx as a share of the memory"},
+    {"-XX:InitialRAMPercentage=", "N", set_percentage, &vm_options.heap_initial_percent, "-Xms as a share of the memory"},
+    {"-XX:?UseContainerSupport", NULL, set_flag, &vm_options.obeys_container, "keep to a container's limits; the default"},
+    {"-XX:+UseSerialGC", NULL, request_stand_in, STAND_IN("generational", true), "generational, on one thread"},
+    {"-XX:+UseParallelGC", NULL, request_stand_in, STAND_IN("generational", false), "generational"},
+    {"-XX:+UseG1GC", NULL, request_stand_in, STAND_IN("g1like", false), "g1like"},
+    {"-XX:+UseZGC", NULL, request_stand_in, STAND_IN("g1like", false), NULL},
+    {"-XX:+UseShenandoahGC", NULL, request_stand_in, STAND_IN("g1like", false), NULL},
+    {"-XX:+UseEpsilonGC", NULL, request_stand_in, STAND_IN("epsilon", false), NULL},
     {"-XX:InitialHeapSize=", "SIZE", set_size, &vm_options.heap_initial, NULL},
     {"-XX:MaxHeapSize=", "SIZE", set_heap_limit, NULL, NULL},
     {"-XX:ThreadStackSize=", "KIB", set_stack_size, "k", NULL},
@@ -288,6 +337,9 @@ static const Option options[] = {
     {"-verbose:class", NULL, set_flag, &vm_options.shows_class_loading, "show each class loaded, as java does"},
     {"-XX:?TraceClassLoading", NULL, set_flag, &vm_options.shows_class_loading, NULL},
     {"-verbose:", "gc|jni", enable_log, NULL, "the same as --log"},
+    {"-Xlog:", "", enable_hotspot_log, NULL, NULL},
+    {"-XX:+PrintGC", NULL, enable_log, "gc", NULL},
+    {"-XX:+PrintGCDetails", NULL, enable_log, "gc", NULL},
     {"-Xrs", NULL, set_flag, &vm_options.leaves_signals, "leave SIGHUP, INT, QUIT and TERM alone"},
     {"-XX:MaxDirectMemorySize=", "SIZE", set_direct_memory, NULL, "the limit for direct buffers"},
     {"-XX:ActiveProcessorCount=", "N", set_count, &vm_options.processor_count, "the number of processors to report"},
@@ -305,7 +357,6 @@ static const Option options[] = {
     {"-XX:StartFlightRecording", "", refuse, "flight recorder", NULL},
     {"-XX:+HeapDumpOnOutOfMemoryError", NULL, refuse, "heap dumps", NULL},
     {"-XX:+ExitOnOutOfMemoryError", NULL, refuse, "exit on a full heap", NULL},
-    {"-XX:MaxRAM", "", refuse, "heap sizing by share of memory; use -XmxSIZE", NULL},
 };
 
 /* These only tune the inside of HotSpot, so a program means the same without them. */
@@ -315,8 +366,8 @@ static const char *const harmless[] = {
     "--illegal-access=*", "-XX:SharedArchiveFile=*",
     "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
     "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",
-    "-XX:?UseSerialGC", "-XX:?UseParallelGC", "-XX:?UseG1GC", "-XX:?UseZGC",
-    "-XX:?UseShenandoahGC", "-XX:ConcGCThreads=*",
+    "-XX:-UseSerialGC", "-XX:-UseParallelGC", "-XX:-UseG1GC", "-XX:-UseZGC",
+    "-XX:-UseShenandoahGC", "-XX:ConcGCThreads=*", "-XX:MinRAMPercentage=*",
     "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
     "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch", "-XX:?UsePerfData",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",

@@ -2,9 +2,16 @@
 #pragma once
 #include <jvmkit/types.h>
 
+/* The nearest that we have to one of HotSpot's collectors. */
+struct VmStandIn {
+    const char *gc;
+    bool is_serial;
+};
+
 /* What the options ask of start-up itself. The strings are borrowed from them. */
 typedef struct {
     const char *gc, *engine, *jdk;
+    const struct VmStandIn *stand_in; /* for HotSpot's collector, unless `gc` is set */
     bool lists_plugins, shows_help, ignores_unknown;
 } VmRequests;
 

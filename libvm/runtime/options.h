@@ -7,12 +7,18 @@ typedef struct {
     char **boot_append;          /* -Xbootclasspath/a, split; never NULL */
     size_t heap_initial;         /* -Xms; 0 lets the heap choose */
     size_t heap_limit;           /* -Xmx; 0 lets the heap choose */
-    VmHeapConfig heap;           /* what collectors are told; the heap fills in the rest */
-    bool uses_buffers;           /* -XX:+UseTLAB */
-    size_t metaspace_threshold;  /* -XX:MetaspaceSize */
-    size_t metaspace_limit;      /* -XX:MaxMetaspaceSize; 0 for none */
-    size_t stack_size;           /* -Xss, or its default */
-    uint32_t gc_stress_interval; /* collect at every Nth allocation; 0 for never */
+    double heap_initial_percent; /* -XX:InitialRAMPercentage; 0 lets the heap choose */
+    double heap_limit_percent;   /* -XX:MaxRAMPercentage; likewise */
+    size_t memory_size;          /* -XX:MaxRAM; 0 asks the system */
+    bool obeys_container;        /* -XX:+UseContainerSupport */
+    bool verifies_heap;
+    char *events_path, *stats_path; /* NULL for none */
+    VmHeapConfig heap;              /* what collectors are told; the heap fills in the rest */
+    bool uses_buffers;              /* -XX:+UseTLAB */
+    size_t metaspace_threshold;     /* -XX:MetaspaceSize */
+    size_t metaspace_limit;         /* -XX:MaxMetaspaceSize; 0 for none */
+    size_t stack_size;              /* -Xss, or its default */
+    uint32_t gc_stress_interval;    /* collect at every Nth allocation; 0 for never */
     bool enable_preview;
     bool disable_explicit_gc;
     bool shows_class_loading; /* -verbose:class */

@@ -16,6 +16,7 @@ static GMutex world_lock;
 static GCond thread_left;
 static VmThreadRecord *all_threads;
 static VmThreadCounts counts;
+static VmStop stop;
 
 static _Atomic uint32_t stopping, arrival;
 
@@ -62,7 +63,7 @@ void vm_stop_world(VmThread *thread)
         vm_mutex_lock(thread, &world_lock);
     else
         g_mutex_lock(&world_lock);
-    int64_t start = vm_log_enabled[VM_LOG_SAFEPOINT] ? vm_nano_time() : 0;
+    stop.start_nanos = vm_nano_time();
     stopping = true;
     for (VmThreadRecord *record = all_threads; record; record = record->next)
         if (&record->thread != thread && record->is_running)
@@ -72,12 +73,30 @@ void vm_stop_world(VmThread *thread)
             await_stop(record);
         vm_retire_buffer(&record->thread);
     }
-    vm_log(VM_LOG_SAFEPOINT, "%u threads stopped in %.3f ms", counts.live,
-           (double)(vm_nano_time() - start) / 1e6);
+    stop.reach_nanos = vm_nano_time() - stop.start_nanos;
+}
+
+VmStop vm_present_stop(void)
+{
+    return stop;
+}
+
+static void log_stop(void)
+{
+    int64_t nanos = vm_nano_time() - stop.start_nanos;
+    VmLogEvent event = vm_log_begin(VM_LOG_SAFEPOINT, "stop");
+
+    json_int(&event.json, "threads", counts.live);
+    json_int(&event.json, "time_to_safepoint_ns", stop.reach_nanos);
+    json_int(&event.json, "duration_ns", nanos);
+    vm_log_end(&event, "%u threads stopped in %.3f ms, resumed after %.3f ms", counts.live,
+               vm_millis(stop.reach_nanos), vm_millis(nanos));
 }
 
 void vm_resume_world(void)
 {
+    if (vm_log_enabled[VM_LOG_SAFEPOINT])
+        log_stop();
     stopping = false;
     vm_futex_wake_all(&stopping);
     g_mutex_unlock(&world_lock);
@@ -151,7 +170,7 @@ void vm_world_add(VmThreadRecord *record)
     counts.live++;
     counts.daemons += record->is_daemon;
     counts.peak = MAX(counts.peak, counts.live);
-    counts.started++;
+    record->number = ++counts.started;
 }
 
 void vm_world_remove(VmThreadRecord *record)

@@ -1,13 +1,11 @@
 #include "runtime/spaces.h"
+#include "runtime/heap.h"
 #include "runtime/loaders.h"
-#include "runtime/log.h"
+#include "runtime/options.h"
 #include "runtime/plugins.h"
-
-VmSurvey vm_before_collection, vm_after_collection;
 
 static GMutex peak_lock;
 static VmSpace peaks[VM_MAX_SPACES + 1];
-static uint64_t freed_bytes;
 
 /* Only a collection shrinks a space, so a survey before each one misses no peak. */
 static void raise_peaks(const VmSurvey *survey)
@@ -33,16 +31,29 @@ VmSurvey vm_survey(void)
     return survey;
 }
 
-void vm_survey_before_collection(void)
+static VmSpace total(const VmSpace *spaces, size_t count)
 {
-    vm_before_collection = vm_survey();
+    VmSpace sum = {.name = "heap"};
+
+    for (size_t i = 0; i < count; i++) {
+        sum.used += spaces[i].used;
+        sum.committed += spaces[i].committed;
+        sum.limit += spaces[i].limit;
+    }
+    sum.limit = MIN(sum.limit, vm_span_size(vm_options.heap.reserved));
+    return sum;
 }
 
-void vm_survey_after_collection(void)
+VmSpace vm_heap_total(const VmSurvey *survey)
 {
-    vm_after_collection = vm_survey();
-    for (size_t i = 0; i + 1 < vm_after_collection.count; i++)
-        freed_bytes += vm_before_collection.spaces[i].used - vm_after_collection.spaces[i].used;
+    return total(survey->spaces, survey->count - 1);
+}
+
+VmSpace vm_heap_usage(void)
+{
+    VmSpace spaces[VM_MAX_SPACES];
+
+    return total(spaces, vm_gc->list_spaces(spaces));
 }
 
 VmSpace vm_space_peak(size_t index)
@@ -56,9 +67,4 @@ void vm_space_reset_peak(size_t index)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&peak_lock);
     peaks[index] = (VmSpace){0};
-}
-
-uint64_t vm_freed_bytes(void)
-{
-    return freed_bytes;
 }

@@ -11,16 +11,9 @@ typedef struct {
 
 VmSurvey vm_survey(void);
 
-/* The heap calls these around each collection, with the world stopped. */
-void vm_survey_before_collection(void);
-void vm_survey_after_collection(void);
-
-/* They stay the same until the caller next reaches a safepoint. */
-extern VmSurvey vm_before_collection, vm_after_collection;
+/* The sum over the collector's spaces. */
+VmSpace vm_heap_total(const VmSurvey *survey);
 
 /* The most that a space has used and committed. */
 VmSpace vm_space_peak(size_t index);
 void vm_space_reset_peak(size_t index);
-
-/* The bytes that all collections have freed. */
-uint64_t vm_freed_bytes(void);

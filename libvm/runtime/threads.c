@@ -4,6 +4,7 @@
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
+#include "runtime/lockstep.h"
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "runtime/roots.h"
@@ -113,13 +114,17 @@ static void become(VmThreadRecord *record)
     vm_leave_safe(current);
 }
 
-static void log_thread(const VmThread *thread, const char *event)
+static void log_thread(const VmThread *thread, const char *step)
 {
     if (!vm_log_enabled[VM_LOG_THREAD])
         return;
     g_autofree char *name =
         vm_string_to_mutf8(vm_load_ref(vm_decode(thread->object), vm_offsets.thread_name));
-    vm_log(VM_LOG_THREAD, "%s \"%s\"", event, name ? name : "");
+    VmLogEvent event = vm_log_begin(VM_LOG_THREAD, step);
+    json_int(&event.json, "thread", (int64_t)vm_record(thread)->number);
+    json_string(&event.json, "name", name);
+    json_bool(&event.json, "daemon", vm_record(thread)->is_daemon);
+    vm_log_end(&event, "%s \"%s\"", step, name ? name : "");
 }
 
 VmThread *vm_thread_attach(bool is_daemon)
@@ -221,6 +226,7 @@ static void *thread_main(void *argument)
 {
     VmThreadRecord *record = argument;
 
+    vm_lockstep_enter(record);
     become(record);
     log_thread(&record->thread, "start");
     record->body(&record->thread);
@@ -256,8 +262,12 @@ static bool start(VmThread *thread, VmHandle object, void (*body)(VmThread *thre
         record->thread.object = *object;
         *thread_field(vm_deref(object)) = &record->thread;
         vm_set_status(&record->thread, VM_THREAD_RUNNABLE);
-        if (spawn(record, size))
+        vm_lockstep_enrol(record);
+        if (spawn(record, size)) {
+            vm_lockstep_settle(thread);
             return true;
+        }
+        record->is_follower = false;
         *thread_field(vm_deref(object)) = NULL;
         vm_set_status(&record->thread, VM_THREAD_NEW);
         vm_enter_safe(thread);

@@ -31,6 +31,7 @@ struct VmThreadRecord {
     size_t mapped_size;
     const char *c_stack_limit;
     pthread_t os_thread;
+    uint64_t number;          /* in the order of starting, from 1 */
     uint64_t allocated_bytes; /* with the whole of its present buffer */
 
     _Atomic uint32_t wakeup; /* futex: an event of a monitor, or an interrupt */
@@ -43,6 +44,8 @@ struct VmThreadRecord {
 
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
+    _Atomic bool is_follower, awaits_references; /* see lockstep.h */
+    _Atomic uint32_t is_held;
     void (*body)(VmThread *thread); /* what a started thread runs */
     VmThreadRecord *next;
 };
@@ -95,6 +98,13 @@ void vm_wait_for_other_threads(VmThread *thread);
 
 /* The first of all attached threads, chained by `next`. The caller has stopped the world. */
 VmThreadRecord *vm_threads(void);
+
+/* The present stop of the world. */
+typedef struct {
+    int64_t start_nanos, reach_nanos; /* when it was asked for, and how long threads took */
+} VmStop;
+
+VmStop vm_present_stop(void);
 
 typedef struct {
     uint32_t live, daemons, peak;

@@ -2,7 +2,6 @@
 #include "runtime/classes.h"
 #include "runtime/code_flow.h"
 #include "runtime/exceptions.h"
-#include "runtime/log.h"
 #include "runtime/modules.h"
 #include "runtime/options.h"
 #include "runtime/plugins.h"
@@ -101,10 +100,7 @@ static void retire_class(const VmClass *cls)
 {
     if (cls->type != 'L')
         return;
-    if (vm_log_enabled[VM_LOG_CLASS]) {
-        g_autofree char *name = vm_class_name(cls);
-        vm_log(VM_LOG_CLASS, "unload %s", name);
-    }
+    vm_log_class("unload", cls);
     for (uint32_t i = 0; i < cls->lk.method_count; i++)
         vm_free_frame_maps(vm_method(cls->lk.methods[i]));
     unloaded_count++;

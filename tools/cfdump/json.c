@@ -1,5 +1,5 @@
 /* --json: one object for each class. docs/cfdump.md has the schema. */
-#include "common/json.h"
+#include "libtext/json.h"
 #include "common/instruction.h"
 #include "fields.h"
 

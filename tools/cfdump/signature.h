@@ -1,6 +1,6 @@
 /* Generic signatures (JVMS 4.7.9.1) in javap's form of Java source. */
 #pragma once
-#include "common/text.h"
+#include "libtext/text.h"
 
 typedef enum { SIGNATURE_OK, SIGNATURE_MALFORMED, SIGNATURE_TOO_DEEP } SignatureResult;
 

@@ -1,5 +1,5 @@
 #include "report.h"
-#include "common/json.h"
+#include "libtext/json.h"
 
 enum { SHORT_LIST = 5 };
 

@@ -1,7 +1,7 @@
 /* A page of tables about one class, written as aligned text or as one JSON object. */
 #pragma once
-#include "common/json.h"
 #include "common/tool.h"
+#include "libtext/json.h"
 
 typedef struct {
     Tool *tool;

@@ -2,7 +2,7 @@
 #pragma once
 #include "common/class_path.h"
 #include "common/jobs.h"
-#include "common/json.h"
+#include "libtext/json.h"
 #include <jvmkit/verify.h>
 
 /* From the best to the worst. */

@@ -1,7 +1,7 @@
 /* Pool entries as text, with their references resolved. Any index is safe: one that is wrong for
  * its place shows as "#N". */
 #pragma once
-#include "text.h"
+#include "libtext/text.h"
 #include <jvmkit/classfile.h>
 
 /* The entry's own characters, still to be escaped: `java/io/PrintStream.println:(I)V`. */

@@ -1,6 +1,6 @@
 /* What every command-line tool does: options, output, messages and the exit status. */
 #pragma once
-#include "text.h"
+#include "libtext/text.h"
 
 typedef enum {
     STATUS_OK,

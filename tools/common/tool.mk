@@ -3,7 +3,7 @@
 # The tool includes the shared code's headers as "common/NAME.h".
 ifndef LIBTOOLS
 LIBTOOLS := $(BUILD)/obj/tools/libcommon.a
-$(LIBTOOLS): $(call objects,$(wildcard tools/common/*.c))
+$(LIBTOOLS): $(call objects,$(wildcard tools/common/*.c)) $(TEXT_OBJECTS)
 $(call objects,tools/common/tool.c): PART_FLAGS := -DJVMKIT_VERSION='"$(VERSION)"'
 endif
 

@@ -1,6 +1,6 @@
 /* The chosen entries and their uses, as text and as JSON. */
-#include "common/json.h"
 #include "cpdump.h"
+#include "libtext/json.h"
 
 static void add_escaped(GString *out, CfText text)
 {

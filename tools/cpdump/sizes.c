@@ -1,6 +1,6 @@
 /* --sizes: the number and size of the chosen entries by kind, over all the classes. */
-#include "common/json.h"
 #include "cpdump.h"
+#include "libtext/json.h"
 #include <inttypes.h>
 
 void view_sizes(Pool *pool, Query *query)

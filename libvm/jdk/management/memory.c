@@ -1,20 +1,32 @@
-/* The beans of memory. Each space is a pool; the collector manages all but the last, metaspace. */
+/* The beans of memory. Each space is a pool; each collector bean manages all but the last,
+ * metaspace. */
 #include "jdk/boot.h"
 #include "jdk/management/management.h"
 #include "jdk/objects.h"
+#include "observe/collections.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/heap.h"
 #include "runtime/loaders.h"
 #include "runtime/log.h"
 #include "runtime/plugins.h"
-#include "runtime/spaces.h"
 #include "runtime/text.h"
 
-enum { COLLECTOR, METASPACE_MANAGER, MANAGER_COUNT };
+/* A collector of several spaces has a second bean, for its pauses that are not full. */
+enum { METASPACE_MANAGER, COLLECTOR, YOUNG_COLLECTOR };
 
 /* How the library spells a size that is undefined, and a threshold that is not supported. */
 #define UNDEFINED INT64_C(-1)
+
+static size_t metaspace_index(void)
+{
+    return vm_survey().count - 1;
+}
+
+static size_t collector_count(void)
+{
+    return metaspace_index() > 1 ? 2 : 1;
+}
 
 static VmObject *new_pool(VmThread *thread, size_t index)
 {
@@ -44,10 +56,12 @@ static VmKnownMethod collector_constructor(VmThread *thread)
 static VmObject *new_manager(VmThread *thread, size_t index)
 {
     VM_SCOPE(thread);
-    bool collects = index == COLLECTOR;
+    bool collects = index != METASPACE_MANAGER;
     VmKnownMethod constructor =
         collects ? collector_constructor(thread) : VM_UPCALL_NEW_MEMORY_MANAGER;
-    const char *text = collects ? vm_gc->info.name : "Metaspace Manager";
+    const char *suffix = index == YOUNG_COLLECTOR ? " young" : collector_count() > 1 ? " full" : "";
+    g_autofree char *text =
+        collects ? g_strconcat(vm_gc->info.name, suffix, NULL) : g_strdup("Metaspace Manager");
     VmHandle name = vm_root_result(thread, vm_new_string(thread, cf_text(text)));
 
     return name ? vm_construct(thread, constructor, name) : NULL;
@@ -84,11 +98,6 @@ static VmValue bean_array(VmThread *thread, Beans *beans, size_t first, size_t c
     return vm_object_value(vm_deref(array));
 }
 
-static size_t metaspace_index(void)
-{
-    return vm_survey().count - 1;
-}
-
 static size_t pool_index(const VmValue *args)
 {
     return VM_FIELD(uint32_t, vm_decode(args[0].ref), vm_offsets.pool_index);
@@ -101,21 +110,21 @@ static VmValue all_pools(VmThread *thread, VmValue *args G_GNUC_UNUSED)
 
 static VmValue all_managers(VmThread *thread, VmValue *args G_GNUC_UNUSED)
 {
-    return bean_array(thread, &managers, 0, MANAGER_COUNT);
+    return bean_array(thread, &managers, 0, 1 + collector_count());
 }
 
 static VmValue pools_of_manager(VmThread *thread, VmValue *args)
 {
-    if (vm_decode(args[0].ref) == vm_deref(managers.made[COLLECTOR]))
+    if (vm_decode(args[0].ref) != vm_deref(managers.made[METASPACE_MANAGER]))
         return bean_array(thread, &pools, 0, metaspace_index());
     return bean_array(thread, &pools, metaspace_index(), 1);
 }
 
 static VmValue managers_of_pool(VmThread *thread, VmValue *args)
 {
-    bool is_heap = pool_index(args) < metaspace_index();
-
-    return bean_array(thread, &managers, is_heap ? COLLECTOR : METASPACE_MANAGER, 1);
+    if (pool_index(args) == metaspace_index())
+        return bean_array(thread, &managers, METASPACE_MANAGER, 1);
+    return bean_array(thread, &managers, COLLECTOR, collector_count());
 }
 
 /* Threads allocate while a space is read, yet the constructor insists on figures that agree. */
@@ -157,7 +166,7 @@ static VmValue collection_usage(VmThread *thread, VmValue *args)
 
     if (index == metaspace_index())
         return VM_VOID;
-    VmSpace space = vm_after_collection.spaces[index];
+    VmSpace space = vm_tally(VM_TALLY_ALL)->last.after.spaces[index];
     space.limit = vm_survey().spaces[index].limit;
     return vm_object_value(new_usage(thread, space));
 }
@@ -175,12 +184,20 @@ static int64_t uptime_millis(const VmSurvey *survey)
     return (survey->nanos - vm_start_nanos) / 1000000;
 }
 
+static const VmTally *tally_of(VmRef collector)
+{
+    if (vm_decode(collector) == vm_deref(managers.made[YOUNG_COLLECTOR]))
+        return vm_tally(VM_TALLY_OTHERS);
+    return vm_tally(collector_count() > 1 ? VM_TALLY_FULL : VM_TALLY_ALL);
+}
+
 static VmValue last_gc_info(VmThread *thread, VmValue *args)
 {
     VmHandle builder = &args[0].ref, extras = &args[3].ref;
     VmHandle before_array = &args[5].ref, after_array = &args[6].ref;
-    const VmSurvey before = vm_before_collection, after = vm_after_collection;
-    int64_t number = (int64_t)vm_heap_stats().collections;
+    const VmTally *tally = tally_of(args[1].ref);
+    const VmSurvey before = tally->last.before, after = tally->last.after;
+    int64_t number = (int64_t)tally->count;
 
     if (!number || !fill_usages(thread, before_array, &before) ||
         !fill_usages(thread, after_array, &after))
@@ -191,12 +208,20 @@ static VmValue last_gc_info(VmThread *thread, VmValue *args)
 }
 
 VM_GETTER(no_extras, VM_VOID)
-VM_GETTER(collection_count, vm_long((int64_t)vm_heap_stats().collections))
-VM_GETTER(collection_time, vm_long(vm_heap_stats().pause_nanos / 1000000))
+
+static VmValue collection_count(VmThread *thread G_GNUC_UNUSED, VmValue *args)
+{
+    return vm_long((int64_t)tally_of(args[0].ref)->count);
+}
+
+static VmValue collection_time(VmThread *thread G_GNUC_UNUSED, VmValue *args)
+{
+    return vm_long(tally_of(args[0].ref)->pause_nanos / 1000000);
+}
 
 static VmValue log_collections(VmThread *thread G_GNUC_UNUSED, VmValue *args)
 {
-    vm_log_enabled[VM_LOG_GC] = args[1].i;
+    vm_log_show(VM_LOG_GC, args[1].i);
     return VM_VOID;
 }
 

@@ -3,7 +3,6 @@
 #include "jdk/management/management.h"
 #include "jdk/thread_list.h"
 #include "runtime/heap.h"
-#include "runtime/spaces.h"
 #include <time.h>
 
 bool vm_measures_cpu_time = true, vm_measures_allocation = true;
@@ -94,7 +93,7 @@ DEFINE_MEASURE(cpu_time)
 DEFINE_MEASURE(user_time)
 DEFINE_MEASURE(allocated_bytes)
 
-VM_GETTER(total_allocated_bytes, vm_long((int64_t)(vm_freed_bytes() + vm_heap_usage().used)))
+VM_GETTER(total_allocated_bytes, vm_long((int64_t)vm_allocated_bytes()))
 VM_SWITCH(enable_cpu_time, vm_measures_cpu_time)
 VM_SWITCH(enable_allocation, vm_measures_allocation)
 

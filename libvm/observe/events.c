@@ -1,0 +1,143 @@
+#include "observe/events.h"
+#include "jdk/boot.h"
+#include "observe/collections.h"
+#include "observe/output.h"
+#include "runtime/options.h"
+#include <stdio.h>
+
+#define AS_NAME(id, name, summary) name,
+static const char *const topic_names[] = {VM_LOG_TOPICS(AS_NAME) NULL};
+#undef AS_NAME
+
+bool vm_log_enabled[VM_LOG_TOPIC_COUNT];
+
+static bool shown[VM_LOG_TOPIC_COUNT];
+static VmOutput events = {.option = "--events"}, stats = {.option = "--stats"};
+
+void vm_log_show(VmLogTopic topic, bool is_shown)
+{
+    shown[topic] = is_shown;
+    vm_log_enabled[topic] = is_shown || events.path;
+}
+
+bool vm_log_is_shown(VmLogTopic topic)
+{
+    return shown[topic];
+}
+
+bool vm_log_enable(const char *topics, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(topics, ",", -1);
+    size_t n = 0;
+
+    do {
+        const char *name = names[n] ? names[n] : "";
+        VmLogTopic topic = 0;
+        while (topic_names[topic] && !g_str_equal(topic_names[topic], name))
+            topic++;
+        if (!topic_names[topic]) {
+            g_autofree char *choices = g_strjoinv(", ", (char **)topic_names);
+            return vm_option_fail(error, "unknown log topic '%s'; the topics are %s", name,
+                                  choices);
+        }
+        vm_log_show(topic, true);
+    } while (names[0] && names[++n]);
+    return true;
+}
+
+static int64_t uptime(void)
+{
+    return vm_nano_time() - vm_start_nanos;
+}
+
+G_GNUC_PRINTF(4, 0)
+static void write_line(FILE *stream, int64_t nanos, const char *label, const char *format,
+                       va_list args)
+{
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    g_autoptr(GString) safe = g_string_new(NULL);
+
+    /* Class and thread names come from the program, and must not drive the terminal. */
+    text_add_escaped(safe, cf_text(text), ESCAPE_TERMINAL);
+    fprintf(stream, "[%.3fs][%s] %s\n", (double)nanos / 1e9, label, safe->str);
+    fflush(stream);
+}
+
+VmLogEvent vm_log_begin(VmLogTopic topic, const char *name)
+{
+    VmLogEvent event = {{.out = g_string_new(NULL)}, topic, uptime()};
+
+    json_open(&event.json, NULL, '{');
+    json_int(&event.json, "time_ns", event.nanos);
+    json_string(&event.json, "topic", topic_names[topic]);
+    json_string(&event.json, "event", name);
+    return event;
+}
+
+void vm_log_end(VmLogEvent *event, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (shown[event->topic])
+        write_line(stderr, event->nanos, topic_names[event->topic], format, args);
+    va_end(args);
+    if (events.path)
+        vm_output_write(&events, &event->json);
+    g_string_free(event->json.out, TRUE);
+}
+
+void vm_log_like_hotspot(const char *tags, const char *format, ...)
+{
+    g_autofree char *label = g_strconcat("info][", tags, NULL);
+    va_list args;
+
+    va_start(args, format);
+    write_line(stdout, uptime(), label, format, args);
+    va_end(args);
+}
+
+/* `add_members` may be NULL. */
+static void write_heading(VmOutput *output, const char *format, void (*add_members)(Json *object))
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Json object = {.out = text};
+
+    json_open(&object, NULL, '{');
+    vm_output_describe(&object, format);
+    if (add_members)
+        add_members(&object);
+    vm_output_write(output, &object);
+}
+
+/* For native code that calls exit itself. */
+static void end_at_exit(void)
+{
+    vm_observation_end();
+}
+
+bool vm_observation_start(GError **error)
+{
+    if (vm_options.stats_path && !vm_output_open(&stats, vm_options.stats_path, error))
+        return false;
+    if (vm_options.events_path && !vm_output_open(&events, vm_options.events_path, error))
+        return false;
+    if (stats.path)
+        atexit(end_at_exit);
+    if (events.path) {
+        memset(vm_log_enabled, true, sizeof vm_log_enabled);
+        write_heading(&events, "jvmkit-events", NULL);
+    }
+    return true;
+}
+
+bool vm_observation_end(void)
+{
+    static gsize is_written;
+
+    if (stats.path && g_once_init_enter(&is_written)) {
+        write_heading(&stats, "jvmkit-stats", vm_summarize);
+        g_once_init_leave(&is_written, true);
+    }
+    return !stats.has_failed && !events.has_failed;
+}
