@@ -1,6 +1,7 @@
 /* Sleep, park and interrupts. */
 #include "runtime/exceptions.h"
 #include "runtime/futex.h"
+#include "runtime/lockstep.h"
 #include "runtime/log.h"
 #include "runtime/world.h"
 #include <sched.h>
@@ -57,7 +58,9 @@ int64_t vm_deadline(int64_t millis)
 static void await_event(VmThread *thread, _Atomic uint32_t *event, int64_t nanos)
 {
     vm_enter_safe(thread);
+    vm_lockstep_end_turn(vm_record(thread));
     vm_event_wait(event, nanos);
+    vm_lockstep_take_turn(vm_record(thread));
     vm_leave_safe(thread);
 }
 

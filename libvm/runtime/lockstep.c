@@ -9,7 +9,8 @@ enum { RECHECK_MICROS = 50, PATIENCE_MICROS = 5 * G_USEC_PER_SEC };
 
 static GMutex lock;
 static GPtrArray *followers; /* records, which are never freed, oldest first */
-static bool has_begun;
+static const VmThreadRecord *turn;
+static _Atomic bool has_begun;
 
 static bool handles_references(const VmObject *thread)
 {
@@ -27,22 +28,46 @@ void vm_lockstep_enrol(VmThreadRecord *record)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     followers = followers ? followers : g_ptr_array_new();
     record->is_follower = true;
-    record->is_held = !has_begun;
     if (!g_ptr_array_find(followers, record, NULL))
         g_ptr_array_add(followers, record);
 }
 
-void vm_lockstep_enter(VmThreadRecord *record)
-{
-    while (record->is_held)
-        vm_futex_wait(&record->is_held, true, VM_FOREVER);
-}
-
 static bool is_busy(const VmThreadRecord *record)
 {
-    return record->is_follower && record->thread.object && !record->is_held &&
-           !vm_event_is_awaited(&record->wakeup) && !vm_event_is_awaited(&record->permit) &&
+    return record->is_follower && record->thread.object && !vm_event_is_awaited(&record->wakeup) &&
+           !vm_event_is_awaited(&record->permit) &&
            (vm_has_pending_references() || !record->awaits_references);
+}
+
+/* The oldest that has work goes first. */
+static bool try_turn(const VmThreadRecord *record)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+
+    if (!has_begun || (turn && turn != record && is_busy(turn)))
+        return false;
+    for (guint i = 0; followers->pdata[i] != record; i++)
+        if (is_busy(followers->pdata[i]))
+            return false;
+    turn = record;
+    return true;
+}
+
+void vm_lockstep_take_turn(VmThreadRecord *record)
+{
+    if (!record->is_follower)
+        return;
+    int64_t deadline = g_get_monotonic_time() + PATIENCE_MICROS;
+    while (!try_turn(record) && (!has_begun || g_get_monotonic_time() < deadline))
+        g_usleep(RECHECK_MICROS);
+}
+
+void vm_lockstep_end_turn(const VmThreadRecord *record)
+{
+    if (!record->is_follower)
+        return;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    turn = turn == record ? NULL : turn;
 }
 
 /* How often they have blocked in all, or -1 if one is busy. With `gives_up`, a busy one is running
@@ -65,7 +90,7 @@ static int64_t count_rests(bool gives_up)
 
 void vm_lockstep_settle(VmThread *thread)
 {
-    if (!followers || vm_record(thread)->is_follower)
+    if (!has_begun || !followers || vm_record(thread)->is_follower)
         return;
     int64_t deadline = g_get_monotonic_time() + PATIENCE_MICROS;
 
@@ -82,10 +107,5 @@ void vm_lockstep_settle(VmThread *thread)
 void vm_lockstep_begin(VmThread *thread)
 {
     has_begun = true;
-    for (guint i = 0; followers && i < followers->len; i++) {
-        VmThreadRecord *record = followers->pdata[i];
-        record->is_held = false;
-        vm_futex_wake_all(&record->is_held);
-        vm_lockstep_settle(thread);
-    }
+    vm_lockstep_settle(thread);
 }

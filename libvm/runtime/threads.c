@@ -226,7 +226,7 @@ static void *thread_main(void *argument)
 {
     VmThreadRecord *record = argument;
 
-    vm_lockstep_enter(record);
+    vm_lockstep_take_turn(record);
     become(record);
     log_thread(&record->thread, "start");
     record->body(&record->thread);

@@ -45,8 +45,7 @@ struct VmThreadRecord {
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
     _Atomic bool is_follower, awaits_references; /* see lockstep.h */
-    _Atomic uint32_t is_held;
-    void (*body)(VmThread *thread); /* what a started thread runs */
+    void (*body)(VmThread *thread);              /* what a started thread runs */
     VmThreadRecord *next;
 };
 
