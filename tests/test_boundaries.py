@@ -10,7 +10,8 @@ from support import BUILD, PROJECT_LIBRARIES, ROOT, compile_c, run
 NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = sorted((BUILD / "lib" / "jvmkit" / "plugins").glob("*/*.so"))
-DEFAULT_PLUGINS = {"semispace", "threaded"}
+DEFAULT_PLUGINS = {"generational", "threaded"}
+STAND_INS = re.compile(r"STAND_IN\(.*")  # what -XX:+UseG1GC and the like pick
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 
 
@@ -56,7 +57,8 @@ def test_global_state_would_be_noticed():
     ("libverify", ["libclassfile/include"]),
     ("libvm/link", ["libclassfile/include", "libvm/include/jvmkit/link.h"]),
     ("plugins", PUBLIC),
-    ("libvm", PUBLIC),
+    ("libtext", ["libclassfile/include"]),
+    ("libvm", [*PUBLIC, "libtext"]),
 ])
 def test_part_includes_only_what_it_may(part, allowed):
     strays = {f"{source.relative_to(ROOT)} includes {header}"
@@ -83,5 +85,5 @@ def test_runtime_names_no_plugin_but_the_defaults():
     names = {plugin.stem for plugin in PLUGINS}
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
-                 for name in mention.findall(source.read_text())}
+                 for name in mention.findall(STAND_INS.sub("", source.read_text()))}
     assert names > DEFAULT_PLUGINS and mentioned == DEFAULT_PLUGINS

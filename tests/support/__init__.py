@@ -5,8 +5,9 @@ from .paths import BUILD, JAVA, JDK, MODE, MODVM, ROOT, TESTS, class_path, jar, 
 from .processes import Result, run
 
 ENGINES = ("switch", "threaded")
+COLLECTORS = ("generational", "g1like", "marksweep", "semispace")  # those that collect
 
 __all__ = [
-    "BUILD", "ENGINES", "JAVA", "JDK", "MODE", "MODVM", "PROJECT_LIBRARIES", "ROOT", "TESTS",
-    "Result", "class_path", "compile_c", "compile_java", "jar", "run", "tool",
+    "BUILD", "COLLECTORS", "ENGINES", "JAVA", "JDK", "MODE", "MODVM", "PROJECT_LIBRARIES", "ROOT",
+    "TESTS", "Result", "class_path", "compile_c", "compile_java", "jar", "run", "tool",
 ]

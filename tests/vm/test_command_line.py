@@ -16,6 +16,7 @@ from support.processes import environment
 SOURCES = TESTS / "vm" / "command_line"
 VM_FOLDER = BUILD / "lib" / "jvmkit"
 MIB = 1 << 20
+COLLECTOR_NAMES = "epsilon, g1like, generational, marksweep, semispace"
 
 
 @pytest.fixture(scope="module")
@@ -195,7 +196,7 @@ def test_help_and_plugin_list(modvm):
     plugins = modvm("--list-plugins").check().stdout
     for name in ["gc=epsilon", "gc=semispace", "engine=switch", "engine=threaded"]:
         assert f"--{name} " in plugins
-    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["semispace", "threaded"]
+    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["generational", "threaded"]
 
 
 @pytest.mark.parametrize("option, line", [
@@ -220,8 +221,8 @@ def test_collections_follow_the_options(modvm, classes):
     ("--frobnicate", ["unknown option --frobnicate", "--gc=", "--engine=", "-Xmx"]),
     ("-XX:+Unheard", ["unknown option -XX:+Unheard"]),
     ("--line\nbreak", ["unknown option --line?break"]),
-    ("--gc=g2", ["--gc=g2", "epsilon, semispace"]),
-    ("--gc=", ["epsilon, semispace"]),
+    ("--gc=g2", ["--gc=g2", COLLECTOR_NAMES]),
+    ("--gc=", [COLLECTOR_NAMES]),
     ("--engine=warp", ["--engine=warp", "switch, threaded"]),
     ("--gc=./absent.so", ["no such file", "semispace"]),
     (f"--gc={VM_FOLDER}/plugins/engine/switch.so", ["is no collector", "semispace"]),
@@ -237,7 +238,12 @@ def test_collections_follow_the_options(modvm, classes):
     ("-Xss8k", ["136k"]),
     ("--patch-module=java.base", ["MODULE=PATH"]),
     ("-javaagent:agent.jar", ["-javaagent:agent.jar", "no Java agents"]),
-    ("-Xlog:gc", ["--log="]),
+    ("-Xlog:gc:file=gc.log", ["--log="]),
+    ("--stats=", ["name of a file"]),
+    ("-XX:MaxRAMPercentage=101", ["up to 100"]),
+    ("-XX:MaxRAMPercentage=nan", ["up to 100"]),
+    ("-XX:MaxTenuringThreshold=16", ["0 to 15"]),
+    ("-XX:SurvivorRatio=0", ["from 1"]),
 ], ids=lambda value: value.split("/")[-1] if isinstance(value, str) else "")
 def test_bad_option_gives_one_line(modvm, option, parts):
     assert_refused(modvm(option, "-version"), *parts)
@@ -306,7 +312,7 @@ def test_stock_launcher_hosts_the_vm(java, classes, tmp_path):
     result = java(*host, "--gc=epsilon", "Probe", "property:java.vm.info", "property:java.home",
                   env={"JAVA_HOME": tmp_path}).check()
     assert result.stdout == f"threaded engine, epsilon collector\n{JDK.resolve()}\n"
-    assert_refused(java(*host, "--gc=g2", "Probe"), "epsilon, semispace")
+    assert_refused(java(*host, "--gc=g2", "Probe"), COLLECTOR_NAMES)
 
 
 # Signals and crashes.

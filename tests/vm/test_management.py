@@ -18,14 +18,15 @@ def expected(classes):
 
 
 @pytest.mark.parametrize("options", [["--engine=switch"], ["--engine=threaded"],
-                                     ["--gc-stress=200"]], ids=lambda options: options[0])
+                                     ["--gc-stress=200"], ["--gc=g1like"], ["--gc=marksweep"],
+                                     ["--gc=semispace"]], ids=lambda options: options[0])
 def test_beans_match_java(modvm, classes, expected, options):
     assert modvm(*options, "-Xmx64m", "-cp", classes, "Beans").check().stdout == expected
 
 
 @pytest.mark.parametrize("option, line", [
     ("--gc=epsilon", "epsilon false"),
-    ("--limit-modules=java.management", "semispace true"),
+    ("--limit-modules=java.management", "generational full true\ngenerational young false"),
 ])
 def test_the_collector_has_a_bean(modvm, classes, option, line):
     assert modvm(option, "-cp", classes, "Collectors").check().stdout == line + "\n"

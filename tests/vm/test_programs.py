@@ -1,8 +1,10 @@
 """Each program in programs/ does on modvm what it does on the stock java."""
 
+import zlib
+
 import pytest
 
-from support import ENGINES, MODVM
+from support import COLLECTORS, ENGINES, MODVM
 from support.cases import assert_matches_java
 from support.programs import Program, all_programs
 
@@ -11,9 +13,14 @@ STRESS_INTERVAL = 101
 SLOW_TIMEOUT = 1200
 
 
-def row(program: Program, engine: str, is_quick: bool = True):
+def row(program: Program, *choices: str, is_quick: bool = True):
     marks = [] if is_quick and "full" not in program.tags else [pytest.mark.full]
-    return pytest.param(program, engine, marks=marks, id=f"{program}-{engine}")
+    return pytest.param(program, *choices, marks=marks, id="-".join([str(program), *choices]))
+
+
+def turn_of(program: Program) -> str:
+    """The quick tests share the programs out among the collectors."""
+    return COLLECTORS[zlib.crc32(program.name.encode()) % len(COLLECTORS)]
 
 
 def check(program: Program, engine: str, *options: str, **limits: float) -> None:
@@ -24,9 +31,19 @@ def stress_interval(program: Program) -> int:
     return program.numbers.get("stress", STRESS_INTERVAL)
 
 
-@pytest.mark.parametrize("program, engine", [row(p, e) for p in PROGRAMS for e in ENGINES])
-def test_semispace(program, engine):
-    check(program, engine, "--gc=semispace")
+@pytest.mark.parametrize("program, engine, gc", [
+    row(p, e, gc, is_quick=gc == turn_of(p) if e == "switch" else gc == "generational"
+        or "gc" in p.tags)
+    for p in PROGRAMS for e in ENGINES for gc in COLLECTORS])
+def test_collector(program, engine, gc):
+    check(program, engine, f"--gc={gc}")
+
+
+@pytest.mark.parametrize("program, gc", [
+    row(p, gc, is_quick=False) for p in PROGRAMS for gc in COLLECTORS])
+def test_verified(program, gc):
+    check(program, "threaded", f"--gc={gc}", "--verify-heap",
+          f"--gc-stress={stress_interval(program) * 20}", timeout=SLOW_TIMEOUT)
 
 
 @pytest.mark.parametrize("program, engine", [
@@ -36,10 +53,12 @@ def test_epsilon(program, engine):
     check(program, engine, "--gc=epsilon")
 
 
-@pytest.mark.parametrize("program, engine", [
-    row(p, e, is_quick=e == "threaded" or "core" in p.tags) for p in PROGRAMS for e in ENGINES])
-def test_stress(program, engine):
-    check(program, engine, f"--gc-stress={stress_interval(program)}")
+@pytest.mark.parametrize("program, engine, gc", [
+    row(p, e, gc, is_quick=gc == turn_of(p) if e == "threaded" else gc == "semispace"
+        and "core" in p.tags)
+    for p in PROGRAMS for e in ENGINES for gc in COLLECTORS])
+def test_stress(program, engine, gc):
+    check(program, engine, f"--gc={gc}", f"--gc-stress={stress_interval(program)}")
 
 
 @pytest.mark.parametrize("program, engine", [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import MODVM
+from support import COLLECTORS, MODVM
 from support.cases import assert_matches_java
 from support.suites import Suite, suite_names
 
@@ -19,8 +19,10 @@ def test_small(suite, name):
 
 @pytest.mark.full
 @pytest.mark.parametrize("suite, name", CASES)
-def test_at_benchmark_scale(suite, name, engine):
-    assert_matches_java([MODVM, f"--engine={engine}"], suite.case(name, BENCHMARK_SCALE), 600)
+@pytest.mark.parametrize("gc", COLLECTORS)
+def test_at_benchmark_scale(suite, name, engine, gc):
+    assert_matches_java([MODVM, f"--engine={engine}", f"--gc={gc}"],
+                        suite.case(name, BENCHMARK_SCALE), 600)
 
 
 @pytest.mark.full
