@@ -77,12 +77,13 @@ static void walk(VmObjectCallback callback, void *context)
     vm_walk_span((VmSpan){heap.start, top}, callback, context);
 }
 
-static void collect(VmGcCause cause G_GNUC_UNUSED, size_t needed G_GNUC_UNUSED)
+static VmCollection collect(VmGcCause cause G_GNUC_UNUSED, size_t needed G_GNUC_UNUSED)
 {
     size_t count = 0;
 
     walk(check_object, &count);
     fprintf(stderr, "shadow: checked %zu objects\n", count);
+    return (VmCollection){.kind = "check"};
 }
 
 static bool create(const VmHeapConfig *config, GError **error)
