@@ -47,6 +47,11 @@ static bool name_class(VmThread *thread, VmClass *cls, const VmDefinition *defin
     }
     cls->lk.package = lk_package_of(vm_symbols, name);
     cls->module = vm_module_of_package(cls->loader, cls->lk.package);
+    return true;
+}
+
+static bool check_package(VmThread *thread, const VmClass *cls)
+{
     if (g_str_has_prefix(cls->lk.name->text, "java/") && !vm_loader_is_privileged(cls->loader)) {
         g_autofree char *package = g_strdelimit(g_strdup(cls->lk.package->text), "/", '.');
         g_autofree char *loader = vm_loader_name(cls->loader);
@@ -168,7 +173,8 @@ static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *d
     cls->lk.loader = cls->loader = definition->loader;
     cls->lk.file = file;
     cls->lk.access = file->access;
-    if (!name_class(thread, cls, definition) || !vm_load_supertypes(thread, arena, cls))
+    if (!name_class(thread, cls, definition) || !vm_load_supertypes(thread, arena, cls) ||
+        !check_package(thread, cls))
         return NULL;
 
     VmKnownClass id = cls->loader->object ? VM_KNOWN_CLASS_COUNT : vm_known_id(cls->lk.name);
