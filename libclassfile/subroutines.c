@@ -21,12 +21,15 @@ typedef struct Copy {
     int32_t return_slot; /* the local that holds the return address, or -1 if unknown */
 } Copy;
 
+typedef enum { UNKNOWN, MAY_RETURN, NEVER_RETURNS } Outcome;
+
 typedef struct {
     const CfCode *code;
     GArray *nodes;     /* Node */
     GArray *links;     /* node numbers */
     GArray *handlers;  /* CfHandler, in node numbers */
     uint32_t *node_at; /* for each index, its node in the current copy or a caller; else NO_NODE */
+    uint8_t *outcomes; /* for the index of each subroutine, an Outcome */
     uint64_t handler_tests;
     const char *problem;
     bool far; /* whether a branch may need 32 bits */
@@ -59,6 +62,71 @@ static bool fail(Inliner *inliner, const char *problem)
     return false;
 }
 
+/* The local that holds the subroutine's return address, or -1 if unknown. */
+static int32_t return_slot_of(const CfCode *code, uint32_t entry)
+{
+    CfInstruction first;
+
+    cf_decode(code, entry, &first);
+    return first.opcode == CF_OP_ASTORE ? first.index : -1;
+}
+
+static bool covers(const CfHandler *row, uint32_t bci)
+{
+    return row->start <= bci && bci < row->end;
+}
+
+static bool goes_on(Inliner *inliner, const CfInstruction *instruction, uint32_t depth);
+
+static void enqueue(GArray *work, GHashTable *seen, uint32_t bci)
+{
+    if (g_hash_table_add(seen, GUINT_TO_POINTER(bci)))
+        g_array_append_val(work, bci);
+}
+
+/* Whether a ret that may be its own can be reached from a subroutine. In doubt, one can. */
+static bool reaches_ret(Inliner *inliner, uint32_t entry, uint32_t depth)
+{
+    enum { TESTS_FOR_INSTRUCTION = 16 };
+    const CfCode *code = inliner->code;
+    g_autoptr(GArray) work = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    int32_t slot = return_slot_of(code, entry);
+    CfInstruction instruction;
+
+    enqueue(work, seen, entry);
+    for (uint32_t i = 0; i < work->len; i++) {
+        if (!cf_decode(code, g_array_index(work, uint32_t, i), &instruction))
+            continue;
+        inliner->handler_tests += TESTS_FOR_INSTRUCTION + instruction.length + code->handler_count;
+        if (inliner->handler_tests > MAX_HANDLER_TESTS ||
+            (instruction.opcode == CF_OP_RET && (slot < 0 || slot == instruction.index)))
+            return true;
+        if (goes_on(inliner, &instruction, depth + 1))
+            enqueue(work, seen, instruction.bci + instruction.length);
+        for (uint32_t n = 0; n < cf_target_count(&instruction); n++)
+            enqueue(work, seen, cf_target(&instruction, n));
+        for (uint32_t n = 0; n < code->handler_count; n++)
+            if (covers(&code->handlers[n], instruction.bci))
+                enqueue(work, seen, code->handlers[n].target);
+    }
+    return false;
+}
+
+/* What follows the call of a subroutine that never returns is dead, and may hold anything. */
+static bool goes_on(Inliner *inliner, const CfInstruction *instruction, uint32_t depth)
+{
+    if (instruction->opcode != CF_OP_JSR)
+        return cf_falls_through(instruction->opcode);
+    uint8_t *outcome = &inliner->outcomes[instruction->target];
+    if (*outcome == UNKNOWN) {
+        *outcome = MAY_RETURN;
+        if (depth <= MAX_DEPTH && !reaches_ret(inliner, instruction->target, depth))
+            *outcome = NEVER_RETURNS;
+    }
+    return *outcome == MAY_RETURN;
+}
+
 static void reach(Inliner *inliner, uint32_t bci)
 {
     if (bci < inliner->code->length && inliner->node_at[bci] == NO_NODE) {
@@ -86,14 +154,13 @@ static bool add_nodes(Inliner *inliner, uint32_t entry)
         inliner->handler_tests += code->handler_count;
         if (number >= MAX_LENGTH || inliner->handler_tests > MAX_HANDLER_TESTS)
             return fail(inliner, too_large);
-        if (cf_falls_through(instruction.opcode))
+        if (goes_on(inliner, &instruction, 0))
             reach(inliner, instruction.bci + instruction.length);
         for (uint32_t n = 0; n < cf_target_count(&instruction); n++)
             if (instruction.opcode != CF_OP_JSR)
                 reach(inliner, cf_target(&instruction, n));
         for (uint32_t i = 0; i < code->handler_count; i++)
-            if (code->handlers[i].start <= instruction.bci &&
-                instruction.bci < code->handlers[i].end)
+            if (covers(&code->handlers[i], instruction.bci))
                 reach(inliner, code->handlers[i].target);
     }
     qsort(node(inliner, first), inliner->nodes->len - first, sizeof(Node), compare_nodes);
@@ -123,11 +190,9 @@ static bool add_copy(Inliner *inliner, const Copy *copy, uint32_t *entry_node);
 static bool link_call(Inliner *inliner, const Copy *caller, const CfInstruction *jsr,
                       uint32_t *entry_node)
 {
-    CfInstruction first;
-
-    cf_decode(inliner->code, jsr->target, &first);
     Copy callee = {caller, jsr->target, caller->depth + 1, inliner->node_at[jsr->bci + jsr->length],
-                   first.opcode == CF_OP_ASTORE ? first.index : -1};
+                   return_slot_of(inliner->code, jsr->target)};
+
     for (const Copy *copy = caller; copy->caller; copy = copy->caller)
         if (copy->entry == callee.entry)
             return fail(inliner, "a subroutine calls itself");
@@ -136,14 +201,19 @@ static bool link_call(Inliner *inliner, const Copy *caller, const CfInstruction 
     return add_copy(inliner, &callee, entry_node);
 }
 
+static const Copy *innermost_with_slot(const Copy *copy, int32_t slot)
+{
+    while (copy && copy->return_slot != slot)
+        copy = copy->caller;
+    return copy;
+}
+
 /* A ret may leave several subroutines at once, by using an outer one's return address. */
 static bool link_return(Inliner *inliner, const Copy *copy, uint16_t slot, uint32_t *return_node)
 {
-    const Copy *left = copy;
+    const Copy *left = innermost_with_slot(copy, slot);
 
-    while (left && left->return_slot != slot)
-        left = left->caller;
-    *return_node = (left ? left : copy)->return_node;
+    *return_node = (left ? left : innermost_with_slot(copy, -1))->return_node;
     return *return_node != NO_NODE || fail(inliner, "a ret has nowhere to return to");
 }
 
@@ -315,7 +385,8 @@ const CfCode *cf_inline_subroutines(CfArena *arena, const CfCode *code, GError *
     g_autoptr(GArray) handlers = g_array_new(false, false, sizeof(CfHandler));
     g_autoptr(GByteArray) out = g_byte_array_new();
     g_autofree uint32_t *node_at = g_new(uint32_t, code->length + 1);
-    Inliner inliner = {code, nodes, links, handlers, node_at, .out = out};
+    g_autofree uint8_t *outcomes = g_malloc0(code->length);
+    Inliner inliner = {code, nodes, links, handlers, node_at, outcomes, .out = out};
     Copy body = {.return_node = NO_NODE, .return_slot = -1};
     uint32_t entry_node;
 
