@@ -4,16 +4,16 @@
 
 enum { MAX_DIMENSIONS = 255, FIRST_ARRAY_TYPE = 4, LAST_ARRAY_TYPE = 11 };
 
-static const char wrong_entry[] = "the operand is the wrong kind of constant";
+const char cf_wrong_entry[] = "the operand is the wrong kind of constant";
 
 static const char *check_constant(const CfClass *cls, const CfInstruction *instruction)
 {
     CfTag tag = cf_tag(cls, instruction->index);
 
     if (!cf_tag_is_loadable(tag) || (tag == CF_TAG_CLASS && cls->major_version < 49))
-        return wrong_entry;
+        return cf_wrong_entry;
     bool is_wide = cf_stack_effect(cls, instruction).pushes == 2;
-    return is_wide == (instruction->opcode == CF_OP_LDC2_W) ? NULL : wrong_entry;
+    return is_wide == (instruction->opcode == CF_OP_LDC2_W) ? NULL : cf_wrong_entry;
 }
 
 static bool may_invoke(const CfClass *cls, CfOpcode opcode, CfTag tag)
@@ -29,7 +29,7 @@ static bool may_invoke(const CfClass *cls, CfOpcode opcode, CfTag tag)
 static const char *check_invoke(const CfClass *cls, const CfInstruction *call, const uint8_t *at)
 {
     if (!may_invoke(cls, call->opcode, cf_tag(cls, call->index)))
-        return wrong_entry;
+        return cf_wrong_entry;
     CfText name = cf_ref_name(cls, call->index);
     if (name.bytes[0] == '<' &&
         !(call->opcode == CF_OP_INVOKESPECIAL && cf_text_is(name, "<init>")))
@@ -46,7 +46,7 @@ static const char *check_invoke(const CfClass *cls, const CfInstruction *call, c
 static const char *check_class_operand(const CfClass *cls, const CfInstruction *instruction)
 {
     if (cf_tag(cls, instruction->index) != CF_TAG_CLASS)
-        return wrong_entry;
+        return cf_wrong_entry;
     CfText name = cf_name(cls, instruction->index);
     int32_t dimensions = 0;
     while ((uint32_t)dimensions < name.length && name.bytes[dimensions] == '[')
@@ -100,7 +100,7 @@ const char *cf_operand_problem(const CfClass *cls, const CfCode *code,
     case CF_OP_LOOKUPSWITCH:
         return check_keys(instruction);
     case CF_OP_GETSTATIC ... CF_OP_PUTFIELD:
-        return cf_tag(cls, instruction->index) == CF_TAG_FIELDREF ? NULL : wrong_entry;
+        return cf_tag(cls, instruction->index) == CF_TAG_FIELDREF ? NULL : cf_wrong_entry;
     case CF_OP_INVOKEVIRTUAL ... CF_OP_INVOKEDYNAMIC:
         return check_invoke(cls, instruction, code->bytes + instruction->bci);
     case CF_OP_NEW:

@@ -101,28 +101,12 @@ static void enter_handler(void *context, uint32_t bci, VfRange locals, bool is_f
     }
 }
 
-static bool holds_uninitialized(VfVerifier *v)
-{
-    bool found = false;
-
-    vf_spend(v, v->frame.local_count + v->frame.depth);
-    for (uint32_t i = 0; i < v->frame.local_count; i++)
-        found |= vf_is_uninitialized(v->frame.locals[i]);
-    for (uint32_t i = 0; i < v->frame.depth; i++)
-        found |= vf_is_uninitialized(v->frame.stack[i]);
-    return found;
-}
-
 static void branch(const Checker *checker, uint32_t bci)
 {
-    VfVerifier *v = checker->v;
     const VfFrame *target = require_frame(checker, bci);
 
-    if (v->fault)
-        return;
-    match_frame(v, target, VF_ALL_LOCALS, BY_BRANCH);
-    if (bci < v->frame.bci && holds_uninitialized(v))
-        vf_reject(v, "Uninitialized object exists on backward branch %u", bci);
+    if (!checker->v->fault)
+        match_frame(checker->v, target, VF_ALL_LOCALS, BY_BRANCH);
 }
 
 static void execute(const Checker *checker, const CfInstruction *instruction)

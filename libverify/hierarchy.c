@@ -118,6 +118,8 @@ VfType vf_merge_types(VfVerifier *v, VfType arriving, VfType known)
         return VF_TOP;
     if (arriving == VF_NULL || known == VF_NULL)
         return known == VF_NULL ? arriving : known;
+    if (arrays_implement(known) || (arrays_implement(arriving) && vf_is_array(known)))
+        return vf_is_array(known) ? arriving : known;
     arriving = without_primitives(arriving);
     known = without_primitives(known);
 

@@ -298,6 +298,16 @@ static bool infer(VfVerifier *v, const CfCode *code, bool traces)
     return inference.has_subroutines;
 }
 
+static void point_at_original(VfFault *fault, const CfCode *inlined)
+{
+    if (fault->bci != VF_NO_BCI)
+        fault->bci = inlined->origins[fault->bci];
+    if (fault->found)
+        fault->found->bci = inlined->origins[fault->found->bci];
+    if (fault->expected)
+        fault->expected->bci = inlined->origins[fault->expected->bci];
+}
+
 /* A VM runs the code with its subroutines inlined, which pairs each ret with a jsr by simpler
  * means than the types do. So that code must be safe as well. Code that cannot be inlined never
  * runs. */
@@ -315,8 +325,8 @@ static void infer_inlined(VfVerifier *v)
         vf_fault_free(g_steal_pointer(&v->fault));
         infer(v, inlined, false);
     }
-    if (v->fault && v->fault->bci != VF_NO_BCI)
-        v->fault->bci = inlined->origins[v->fault->bci];
+    if (v->fault)
+        point_at_original(v->fault, inlined);
 }
 
 void vf_infer_types(VfVerifier *v)

@@ -50,12 +50,26 @@ static void get_field(VfVerifier *v, uint16_t index)
     check_protected(v, index, holder, "Bad access to protected data in getfield");
 }
 
+/* A constructor may set its own class's fields before it calls another constructor. */
+static bool is_own_field(VfVerifier *v, uint16_t index)
+{
+    return owner_of(v, index) == v->this_type && vf_declares_field(v, index);
+}
+
+/* HotSpot's inference lets it store the object itself there, too. */
+static void admit_this_as_value(VfVerifier *v, uint16_t index)
+{
+    VfType *value = v->frame.depth ? &v->frame.stack[v->frame.depth - 1] : NULL;
+
+    if (value && *value == VF_UNINITIALIZED_THIS && is_own_field(v, index))
+        *value = v->this_type;
+}
+
 static void put_field(VfVerifier *v, uint16_t index)
 {
     VfType holder = vf_pop_slot(v), owner = owner_of(v, index);
 
-    /* A constructor may set its own class's fields before it calls another constructor. */
-    if (holder == VF_UNINITIALIZED_THIS && owner == v->this_type && vf_declares_field(v, index))
+    if (holder == VF_UNINITIALIZED_THIS && is_own_field(v, index))
         return;
     if (!vf_is_assignable(v, holder, owner))
         vf_reject_popped(v, vf_wording(v, "Bad type on operand stack in putfield", wrong_holder),
@@ -77,6 +91,8 @@ void vf_access_field(VfVerifier *v, const CfInstruction *instruction)
         vf_push(v, type);
         return;
     }
+    if (opcode == CF_OP_PUTFIELD && v->infers)
+        admit_this_as_value(v, index);
     pop_operand(v, type);
     uint32_t slot = v->frame.depth;
     if (opcode == CF_OP_PUTFIELD)
@@ -90,10 +106,12 @@ bool vf_calls_constructor(const VfVerifier *v, const CfInstruction *instruction)
            cf_ref_name(v->file, instruction->index).bytes[0] == '<';
 }
 
+static const char wrong_constructor[] = "Call to wrong initialization method";
+
 static void construct_this(VfVerifier *v, VfType owner)
 {
     if (owner != v->this_type && owner != v->super_type) {
-        if (vf_reject(v, "Bad <init> method call"))
+        if (vf_reject(v, "%s", vf_wording(v, "Bad <init> method call", wrong_constructor)))
             vf_explain(v, "The constructor is of neither this class nor its superclass.");
         return;
     }
@@ -108,7 +126,7 @@ static void construct_new(VfVerifier *v, uint16_t index, VfType object)
     VfType owner = owner_of(v, index);
 
     if (cf_tag(v->file, operand) != CF_TAG_CLASS || vf_class_type(&v->types, operand) != owner) {
-        if (vf_reject(v, "Call to wrong <init> method"))
+        if (vf_reject(v, "%s", vf_wording(v, "Call to wrong <init> method", wrong_constructor)))
             vf_explain(v, "The new at %u makes another class.", object & VF_BCI_MASK);
         return;
     }

@@ -9,10 +9,18 @@ typedef struct {
     VfFrame frame; /* the one being read, which starts as the one before */
 } MapReader;
 
-static void reject_format(MapReader *reader, const char *problem)
+/* For a map that can be read, but does not fit the code. */
+static void reject_misfit(MapReader *reader, const char *problem)
 {
     vf_malformed(reader->v, "StackMapTable format error: %s",
                  reader->in.failed ? "access beyond the end of attribute" : problem);
+    reader->v->has_unreadable_map |= reader->in.failed;
+}
+
+static void reject_format(MapReader *reader, const char *problem)
+{
+    reject_misfit(reader, problem);
+    reader->v->has_unreadable_map = true;
 }
 
 static VfType read_type(MapReader *reader)
@@ -33,8 +41,10 @@ static VfType read_type(MapReader *reader)
     if (tag == CF_ITEM_UNINITIALIZED && operand < v->code->length &&
         v->marks[operand] & VF_STARTS_NEW)
         return VF_UNINITIALIZED | operand;
-    reject_format(reader,
-                  tag == CF_ITEM_OBJECT ? "bad class index" : "bad offset for Uninitialized");
+    if (tag == CF_ITEM_OBJECT)
+        reject_format(reader, "bad class index");
+    else
+        reject_misfit(reader, "bad offset for Uninitialized");
     return VF_TOP;
 }
 
@@ -56,7 +66,7 @@ static void read_types(MapReader *reader, VfType **types, uint32_t *slots, uint3
             longer[(*slots)++] = vf_high_half(type);
     }
     if (*slots > limit)
-        reject_format(reader, "bad type array size");
+        reject_misfit(reader, "bad type array size");
 }
 
 static void read_locals(MapReader *reader, uint32_t count)
@@ -78,7 +88,7 @@ static void chop_locals(MapReader *reader, uint32_t count)
     for (; count && frame->local_count; count--)
         frame->local_count -= 1 + vf_is_high_half(frame->locals[frame->local_count - 1]);
     if (count)
-        reject_format(reader, "bad type array size");
+        reject_misfit(reader, "bad type array size");
     if (!frame->this_is_uninitialized)
         return;
     vf_spend(reader->v, frame->local_count);
@@ -111,7 +121,8 @@ static uint32_t read_frame(MapReader *reader)
     case CF_FRAME_FULL:
         reader->frame = (VfFrame){0};
         read_locals(reader, cf_read_u2(&reader->in));
-        read_stack(reader, cf_read_u2(&reader->in));
+        if (!reader->v->fault)
+            read_stack(reader, cf_read_u2(&reader->in));
         break;
     default:
         break;
@@ -125,10 +136,12 @@ static void read_frames(MapReader *reader, const VfFrame **frame_at)
     uint32_t count = cf_read_u2(&reader->in), bci = UINT32_MAX;
     VfFrame *frames = vf_alloc_bounded(v, MIN(count, v->code->length) * sizeof *frames);
 
-    for (uint32_t i = 0; i < count && !v->fault; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         bci += read_frame(reader) + 1;
         if (reader->in.failed)
             break;
+        if (v->fault)
+            return;
         if (!vf_starts_instruction(v, bci)) {
             if (vf_reject(v, "StackMapTable error: bad offset"))
                 vf_explain(v, "Frame %u is for index %u, where no instruction starts.", i, bci);

@@ -32,14 +32,36 @@ static bool has_zero_padding(const CfCode *code, uint32_t bci)
     return true;
 }
 
-static const char *operand_rule(const CfInstruction *instruction)
+static bool reject_entry(VfVerifier *v, uint16_t index)
 {
-    switch (cf_op_info[instruction->opcode].operands) {
-    case CF_OPERANDS_LOCAL:
-    case CF_OPERANDS_IINC:
-        return "Illegal local variable number";
-    case CF_OPERANDS_LOOKUP:
-        return "Bad lookupswitch instruction";
+    bool exists = index && index < v->file->pool_count;
+
+    if (v->infers)
+        return vf_reject(v,
+                         exists ? "Illegal type in constant pool" : "Illegal constant pool index");
+    g_autofree char *name =
+        g_strdup_printf("%.*s", CF_TEXT_ARGS(cf_name(v->file, v->file->this_index)));
+    return vf_reject(v, "Illegal %s %u in class %s",
+                     exists ? "type at constant pool entry" : "constant pool index", index,
+                     g_strdelimit(name, "/", '.'));
+}
+
+static const char *operand_rule(const VfVerifier *v, CfOpcode opcode)
+{
+    static const char no_local[] = "Illegal local variable number";
+
+    switch (opcode) {
+    case CF_OP_ILOAD ... CF_OP_ALOAD:
+    case CF_OP_IINC:
+    case CF_OP_RET:
+        return no_local;
+    case CF_OP_ISTORE ... CF_OP_ASTORE:
+        return vf_wording(v, "Local variable table overflow", no_local);
+    case CF_OP_INVOKEVIRTUAL ... CF_OP_INVOKESTATIC:
+        return vf_wording(v, "Illegal call to internal method",
+                          "Must call initializers using invokespecial");
+    case CF_OP_LOOKUPSWITCH:
+        return vf_wording(v, "Bad lookupswitch instruction", "Unsorted lookup switch");
     default:
         return "Illegal operand";
     }
@@ -49,7 +71,9 @@ void vf_check_operands(VfVerifier *v, const CfInstruction *instruction)
 {
     const char *problem = cf_operand_problem(v->file, v->code, instruction);
 
-    if (problem && vf_reject(v, "%s", operand_rule(instruction)))
+    if (problem &&
+        (problem == cf_wrong_entry ? reject_entry(v, instruction->index)
+                                   : vf_reject(v, "%s", operand_rule(v, instruction->opcode))))
         vf_explain(v, "%c%s.", g_ascii_toupper(*problem), problem + 1);
     if (instruction->cases && v->file->major_version < FREE_PADDING_VERSION &&
         !has_zero_padding(v->code, instruction->bci))
@@ -65,9 +89,12 @@ static void check_catch_type(VfVerifier *v, const CfHandler *row)
 {
     VfType type = vf_class_type(&v->types, row->catch_type);
 
-    if (!vf_is_assignable(v, type, VF_THROWABLE) &&
-        vf_reject(v, "Catch type is not a subclass of Throwable in exception handler %u",
-                  row->target))
+    if (vf_is_assignable(v, type, VF_THROWABLE))
+        return;
+    if (v->infers
+            ? vf_reject(v, "catch_type not a subclass of Throwable")
+            : vf_reject(v, "Catch type is not a subclass of Throwable in exception handler %u",
+                        row->target))
         vf_explain(v, "The handler catches %.*s.", CF_TEXT_ARGS(cf_name(v->file, row->catch_type)));
 }
 

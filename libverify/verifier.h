@@ -41,6 +41,7 @@ typedef struct {
     uint8_t *protection; /* for each member in the pool, a cache for vf_is_protected */
     bool infers;         /* by JVMS 4.10.2, not 4.10.1 */
     bool traces;
+    bool has_unreadable_map; /* a fault that rules out the fallback to inference */
     bool merges_loaded_only; /* other classes merge to Object */
 
     /* The method. */

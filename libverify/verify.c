@@ -85,7 +85,8 @@ static GPtrArray *verify_with_fallback(VfVerifier *v)
 {
     GPtrArray *faults = verify_methods(v, false);
 
-    v->infers = faults && ((const VfFault *)faults->pdata[0])->verdict != VF_UNDECIDED;
+    v->infers = faults && !v->has_unreadable_map &&
+                ((const VfFault *)faults->pdata[0])->verdict != VF_UNDECIDED;
     v->traces = v->options->trace;
     if (!v->infers && !v->traces && !(faults && v->options->finds_all))
         return faults;

@@ -2,7 +2,7 @@
 # shape, and can be moved: even the pkg-config file finds the rest from its own place.
 PREFIX ?= /usr/local
 INSTALL_ROOT = $(DESTDIR)$(PREFIX)
-PUBLIC_HEADERS = $(wildcard libclassfile/include/jvmkit/*.h libvm/include/jvmkit/*.h)
+PUBLIC_HEADERS = $(wildcard lib*/include/jvmkit/*.h)
 PKG_CONFIG_FILE := $(BUILD)/lib/pkgconfig/jvmkit-classfile.pc
 PRODUCTS += $(PKG_CONFIG_FILE)
 

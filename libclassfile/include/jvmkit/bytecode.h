@@ -46,6 +46,8 @@ CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instructi
 /* The part of cf_code_check that concerns one instruction alone: what is wrong, or NULL. */
 const char *cf_operand_problem(const CfClass *cls, const CfCode *code,
                                const CfInstruction *instruction);
+/* The problem when the operand is no pool entry of a kind that the instruction takes. */
+extern const char cf_wrong_entry[];
 
 /* Checks the static constraints of JVMS 4.9.1 that need no other class: instruction boundaries,
  * branch and handler targets, local variable indices, and the kinds of pool operands.
