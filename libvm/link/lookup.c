@@ -55,7 +55,7 @@ static LkMethod *inheritable_method(const LkClass *interface, const LkSymbol *na
     return method && !(method->access & (CF_ACC_PRIVATE | CF_ACC_STATIC)) ? method : NULL;
 }
 
-static bool is_maximally_specific(const LkClass *cls, const LkMethod *method)
+bool lk_is_maximally_specific(const LkClass *cls, const LkMethod *method)
 {
     for (uint32_t i = 0; i < cls->itable_length; i++) {
         const LkClass *other = cls->itable[i].interface;
@@ -72,7 +72,7 @@ LkDefaults lk_find_defaults(const LkClass *cls, const LkSymbol *name, const LkSy
 
     for (uint32_t i = 0; i < cls->itable_length; i++) {
         LkMethod *method = inheritable_method(cls->itable[i].interface, name, descriptor);
-        if (!method || !is_maximally_specific(cls, method))
+        if (!method || !lk_is_maximally_specific(cls, method))
             continue;
         found.any = found.any ? found.any : method;
         if (!(method->access & CF_ACC_ABSTRACT))

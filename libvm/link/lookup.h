@@ -10,6 +10,9 @@ typedef struct {
 
 LkDefaults lk_find_defaults(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor);
 
+/* Whether no subinterface of its owner that `cls` implements declares the method again. */
+bool lk_is_maximally_specific(const LkClass *cls, const LkMethod *method);
+
 /* The one default method that `receiver` inherits for `resolved`; else the error of JVMS 6.5. */
 LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, CfRefKind kind,
                             GError **error);

@@ -31,6 +31,22 @@ static LkMethod *require_concrete(const LkClass *receiver, const LkMethod *resol
                                               : selected;
 }
 
+/* Appends the competing default methods of `cls` and its supertypes, in the order declared. */
+static void list_conflicts(GString *out, const LkClass *receiver, const LkClass *cls,
+                           const LkMethod *resolved, GHashTable *seen)
+{
+    if (!cls || !g_hash_table_add(seen, (void *)cls))
+        return;
+    const LkMethod *method =
+        lk_is_interface(cls) ? lk_declared_method(cls, resolved->name, resolved->descriptor) : NULL;
+    if (method && method->index != LK_NO_INDEX && !(method->access & CF_ACC_ABSTRACT) &&
+        lk_is_maximally_specific(receiver, method))
+        g_string_append_printf(out, " %s.%s", cls->name->text, method->name->text);
+    list_conflicts(out, receiver, cls->super, resolved, seen);
+    for (uint32_t i = 0; i < cls->interface_count; i++)
+        list_conflicts(out, receiver, cls->interfaces[i], resolved, seen);
+}
+
 LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, CfRefKind kind,
                             GError **error)
 {
@@ -38,12 +54,14 @@ LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, C
 
     if (!found.conflicting)
         return found.concrete ? found.concrete : fail_abstract(receiver, resolved, NULL, error);
+    g_autoptr(GString) conflicts = g_string_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    list_conflicts(conflicts, receiver, receiver, resolved, seen);
     /* For invokeinterface HotSpot throws this subclass of the error that JVMS 6.5 names. */
     lk_fail(error,
             kind == CF_REF_INVOKE_INTERFACE ? LK_ERROR_ABSTRACT_METHOD
                                             : LK_ERROR_INCOMPATIBLE_CLASS_CHANGE,
-            "Conflicting default methods: %s.%s %s.%s", found.concrete->owner->name->text,
-            resolved->name->text, found.conflicting->owner->name->text, resolved->name->text);
+            "Conflicting default methods:%s", conflicts->str);
     return NULL;
 }
 

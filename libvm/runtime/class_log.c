@@ -30,6 +30,12 @@ void vm_log_load(const VmClass *cls, const char *source)
         log_step("load", cls, g_strconcat("from ", source, NULL));
 }
 
+void vm_log_verify(const VmClass *cls)
+{
+    if (is_on())
+        log_step("verify", cls, g_strdup_printf("version=%u", cls->lk.file->major_version));
+}
+
 void vm_log_prepare(const VmClass *cls)
 {
     if (!is_on())

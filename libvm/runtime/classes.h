@@ -48,6 +48,7 @@ bool vm_constrain_overrides(VmThread *thread, const LkClass *cls);
 
 /* class_log.c: --log=class and -verbose:class. Each does nothing when they are off. */
 void vm_log_load(const VmClass *cls, const char *source);
+void vm_log_verify(const VmClass *cls);
 void vm_log_prepare(const VmClass *cls);
 /* `index` is the pool entry of `from` that has just been resolved, or has failed to be. */
 void vm_log_resolve(const VmThread *thread, const VmClass *from, uint16_t index,

@@ -1,7 +1,6 @@
 /* Verification of a class as it is linked (JVMS 5.4.1). */
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
-#include "runtime/log.h"
 #include "runtime/options.h"
 #include <jvmkit/verify.h>
 
@@ -56,10 +55,7 @@ bool vm_verify(VmThread *thread, VmClass *cls)
 {
     if (!vm_needs_verifying(cls))
         return true;
-    if (vm_log_enabled[VM_LOG_CLASS]) {
-        g_autofree char *name = vm_class_name(cls);
-        vm_log(VM_LOG_CLASS, "verify %s", name);
-    }
+    vm_log_verify(cls);
     const Host host = {
         {load, file_of, superclass_of, interface_of, same_loader}, thread, cls->loader};
     const VfOptions options = {.is_hidden = cls->is_hidden};

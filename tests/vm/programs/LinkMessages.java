@@ -62,10 +62,13 @@ public class LinkMessages {
         f.cls("Hides", OBJECT, "Need").method(ACC_PROTECTED, "m(I)V", "return");
         f.cls("StillHides", "Hides");
         f.cls("Torn", OBJECT, "Left", "Right");
+        f.itf("Middle").says("n", "middle");
+        f.cls("Half", OBJECT, "Right");
+        f.cls("TornThrice", "Half", "Middle", "Left");
         run("make Lacks; iconst_1; invokeinterface Need.m(I)V", "make Lacks; iconst_1; invokevirtual Lacks.m(I)V",
                 "make Inherits; iconst_1; invokevirtual Partial.m(I)V", "make Inherits; invokevirtual Partial.whole()#",
                 "make Inherits; iconst_1; invokeinterface Need.m(I)V", "make StillHides; iconst_1; invokeinterface Need.m(I)V",
-                "make Torn; invokevirtual Torn.n()#");
+                "make Torn; invokevirtual Torn.n()#", "make TornThrice; invokevirtual TornThrice.n()#");
     }
 
     static void classes() {
