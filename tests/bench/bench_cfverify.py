@@ -1,0 +1,72 @@
+"""Times verification: cfverify against ASM's CheckClassAdapter, the costliest methods, and what
+verifying adds to real programs in modvm. The two sides of a ratio take turns."""
+
+import argparse
+import resource
+import statistics
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from classfile.assembler import save
+from support import JAVA, MODVM, TESTS, class_path, compile_java, jar, run, tool
+from support.cases import run_case
+from support.suites import Suite
+from verify.extremes import EXTREMES
+
+ASM = [jar(f"asm{part}") for part in ("", "-tree", "-analysis", "-util")]
+WARM_ROUNDS = 12
+
+
+def cpu_seconds(action: Callable[..., object], *arguments: object) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    action(*arguments).check()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def against_asm(pairs: int) -> None:
+    driver = compile_java(TESTS / "bench" / "verify", classpath=ASM)
+    for path in jar("guava"), jar("clojure"):
+        asm = [JAVA, "-cp", class_path(driver, *ASM, path), "AsmVerify", path]
+        runs = [(run(tool("cfverify"), path).check().seconds, run(*asm, 1).check().seconds)
+                for _ in range(pairs)]
+        ours, theirs = map(statistics.median, zip(*runs))
+        warm = min(map(float, run(*asm, WARM_ROUNDS).check().stdout.split()))
+        print(f"{path.name:12} cfverify {ours:.3f} s, ASM {theirs:.3f} s:"
+              f" {statistics.median(b / a for a, b in runs):.1f}x;"
+              f" ASM's best of {WARM_ROUNDS} rounds in one JVM {warm:.3f} s: {warm / ours:.1f}x")
+
+
+def extremes(_: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (make, _) in EXTREMES.items():
+            path = save(Path(folder) / "Extreme.class", make())
+            result = run("time", "-q", "-f%M", tool("cfverify"), path)
+            print(f"{name:26} {result.seconds:.2f} s {int(result.stderr) >> 10:4} MiB"
+                  f" {'refused' if result.returncode else 'passed'}")
+
+
+def overhead(pairs: int) -> None:
+    suite, ratios = Suite("programs"), []
+    for name in suite.entries:
+        case = suite.case(name, 0.1)
+        ratios.append(statistics.median(
+            cpu_seconds(run_case, [MODVM], case, 600)
+            / cpu_seconds(run_case, [MODVM, "-Xverify:none"], case, 600) for _ in range(pairs)))
+        print(f"{name:14} {ratios[-1]:.3f}x the CPU time of -Xverify:none", flush=True)
+    print(f"{'geomean':14} {statistics.geometric_mean(ratios):.3f}x")
+
+
+def main() -> None:
+    parts = {"asm": against_asm, "extremes": extremes, "overhead": overhead}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", action="append", choices=parts, help="repeatable; default all")
+    parser.add_argument("--pairs", type=int, default=5, help="runs of each side (default: 5)")
+    options = parser.parse_args()
+    for part in options.part or parts:
+        parts[part](options.pairs)
+
+
+if __name__ == "__main__":
+    main()
