@@ -14,7 +14,7 @@ struct VmArena {
     VmLoader *loader;         /* NULL for a hidden class's */
     bool is_mortal;
     bool is_dead;             /* it is being unloaded */
-    _Atomic uint32_t pins;    /* definitions in progress, whose classes no object leads to yet */
+    _Atomic uint32_t pins;    /* definitions in progress and watches, which no object leads to */
     _Atomic uint32_t reached; /* the number of the last full trace that found it live */
     VmArena *next;
 };

@@ -23,7 +23,7 @@ static VmValue await_resume(VmThread *thread, const VmMethod *method, VmValue re
     return is_reference ? vm_ref(*kept) : result;
 }
 
-VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
+static VmValue call_native(VmThread *thread, VmMethod *method, VmValue *args)
 {
     if (method->intrinsic && method->intrinsic(thread, args))
         return args[0];
@@ -45,6 +45,14 @@ VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
     thread->stack_top = top;
     thread->entry = entry.previous;
     return result;
+}
+
+VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
+{
+    if (VM_LIKELY(!method->is_watched))
+        return call_native(thread, method, args);
+    vm_watched_call_begin(thread, method, args);
+    return vm_watched_call_end(thread, call_native(thread, method, args));
 }
 
 VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args)

@@ -4,6 +4,7 @@
 #include "runtime/plugins.h"
 #include "runtime/threads.h"
 #include "runtime/unloading.h"
+#include "runtime/watch.h"
 #include <jvmkit/descriptor.h>
 
 static void visit_arguments(const VmMethod *method, VmValue *args, VmVisitor *visitor)
@@ -14,6 +15,17 @@ static void visit_arguments(const VmMethod *method, VmValue *args, VmVisitor *vi
         if (cf_type_is_reference(p.type.bytes[0]))
             visitor->visit(visitor, &args->ref);
         args += cf_type_slots(p.type.bytes[0]);
+    }
+}
+
+static void visit_open_calls(VmTrace *trace, VmOpenCall *open, VmVisitor *visitor)
+{
+    for (; open; open = open->outer) {
+        vm_scan_class(trace, vm_method_owner(open->call.method), vm_show_visitor, visitor);
+        visit_arguments(open->call.method, open->arguments, visitor);
+        visitor->visit(visitor, &open->call.exception);
+        if (cf_type_is_reference(open->call.method->return_type))
+            visitor->visit(visitor, &open->call.result.ref);
     }
 }
 
@@ -29,6 +41,7 @@ static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visi
         visitor->visit(visitor, handle);
     for (VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
         visitor->visit(visitor, &lock->object);
+    visit_open_calls(trace, record->open_calls, visitor);
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
         vm_scan_class(trace, vm_method_owner(frames.frame.method), vm_show_visitor, visitor);
         if (frames.entry->native)

@@ -41,6 +41,9 @@ struct VmThreadRecord {
     VmThreadRecord *next_queued;
     uint64_t blocked_count, waited_count;
 
+    struct VmOpenCall *open_calls; /* of watched methods */
+    bool is_reporting;             /* it is in a watcher */
+
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
     void (*body)(VmThread *thread); /* what a started thread runs */

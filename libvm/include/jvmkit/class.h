@@ -79,6 +79,7 @@ struct VmMethod {
     char return_type;                 /* the first character of that descriptor */
     uint8_t linker;                   /* a VmLinker */
     _Atomic uint8_t traits;           /* a cache of what stack walks ask about it; 0 at first */
+    bool is_watched;                  /* changes only while the world is stopped */
 };
 
 VM_INLINE VmClass *vm_class(const LkClass *cls)

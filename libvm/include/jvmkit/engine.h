@@ -30,6 +30,10 @@ typedef struct {
     /* Drops what it caches of classes for which vm_is_unloading holds, with the world stopped.
      * NULL for an engine that caches none. */
     void (*forget_classes)(void);
+
+    /* Says that method->is_watched has changed, with the world stopped by `thread`. NULL for an
+     * engine that reads it at every call. */
+    void (*watch_changed)(VmThread *thread, VmMethod *method);
 } VmEnginePlugin;
 
 /* Code. */
@@ -107,6 +111,15 @@ VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmVal
 /* Runs a native method, with its intrinsic and its monitor. `args` lie on the interpreter stack,
  * in no frame: the runtime makes them roots, and raises the stack top above them. */
 VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args);
+
+/* An engine brackets with these two each call of a method that has bytecode and is_watched, even
+ * when its intrinsic does the work. The first never collects. The second comes once the frame is
+ * gone, whether or not an exception is pending, and gives `result` back, as it may have moved. */
+void vm_watched_call_begin(VmThread *thread, VmMethod *method, const VmValue *args);
+VmValue vm_watched_call_end(VmThread *thread, VmValue result);
+
+/* Shows each method of each loaded class. The world is stopped. */
+void vm_visit_methods(void (*visit)(VmMethod *method, void *context), void *context);
 
 /* The row of the exception table that catches the pending exception at `bci`, or -1. The exception
  * stays pending, but an error in resolving a catch type replaces it. */

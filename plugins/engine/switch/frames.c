@@ -28,10 +28,8 @@ static void enter(Machine *machine, VmMethod *method, const VmValue *args)
     VmThread *thread = machine->thread;
     Frame *frame = (Frame *)thread->stack_top;
 
-    if (!method->code && !prepare(thread, method))
-        return;
     memmove(frame->locals, args, method->argument_slots * sizeof *args);
-    *frame = (Frame){.caller = machine->frame, .method = method};
+    *frame = (Frame){.caller = machine->frame, .method = method, .is_watched = method->is_watched};
     frame->sp = operands(frame);
     make_current(machine, frame);
     if (method->lk.access & CF_ACC_SYNCHRONIZED) {
@@ -49,6 +47,19 @@ static void deliver(Machine *machine, const VmMethod *from, VmValue result)
         machine->result = result;
 }
 
+static void run_bytecode(Machine *machine, VmMethod *method, VmValue *args)
+{
+    VmThread *thread = machine->thread;
+
+    if (method->is_watched)
+        vm_watched_call_begin(thread, method, args);
+    if (method->intrinsic && method->intrinsic(thread, args))
+        deliver(machine, method,
+                method->is_watched ? vm_watched_call_end(thread, args[0]) : args[0]);
+    else
+        enter(machine, method, args);
+}
+
 static void run_method(Machine *machine, VmMethod *method, const VmValue *arguments)
 {
     VmThread *thread = machine->thread;
@@ -60,10 +71,8 @@ static void run_method(Machine *machine, VmMethod *method, const VmValue *argume
         return;
     if (vm_is_native(method))
         deliver(machine, method, vm_call_native(thread, method, args));
-    else if (method->intrinsic && method->intrinsic(thread, args))
-        deliver(machine, method, args[0]);
-    else
-        enter(machine, method, args);
+    else if (method->code || prepare(thread, method))
+        run_bytecode(machine, method, args);
 }
 
 static VmMethod *select_method(VmThread *thread, const VmCall *call, const VmValue *args)
@@ -96,13 +105,15 @@ void switch_invoke(Machine *machine, const CfInstruction *instruction)
     run_method(machine, method, args);
 }
 
-static void leave(Machine *machine)
+/* Gives `result` back, as it may have moved. */
+static VmValue leave(Machine *machine, VmValue result)
 {
     const Frame *frame = machine->frame;
 
     if (frame->monitor)
         vm_unlock(machine->thread, vm_decode(frame->monitor));
     make_current(machine, frame->caller);
+    return frame->is_watched ? vm_watched_call_end(machine->thread, result) : result;
 }
 
 void switch_return(Machine *machine, uint32_t slots)
@@ -112,8 +123,7 @@ void switch_return(Machine *machine, uint32_t slots)
 
     if (strchr("ZBCS", method->return_type))
         result = vm_int(vm_narrow_int(result.i, method->return_type));
-    leave(machine);
-    deliver(machine, method, result);
+    deliver(machine, method, leave(machine, result));
 }
 
 /* JVMS 2.10: goes to this frame's handler, or else ends the frame. */
@@ -125,7 +135,7 @@ static void unwind(Machine *machine)
     frame->sp = operands(frame);
     int32_t row = vm_find_handler(thread, frame->method, frame->bci);
     if (row < 0) {
-        leave(machine);
+        leave(machine, VM_VOID);
         return;
     }
     push(frame, vm_ref(thread->exception), 1);

@@ -13,6 +13,7 @@ struct Frame {
     VmValue *sp;        /* above the top operand */
     uint32_t bci, next; /* of the instruction that is running, and of the one to run after it */
     VmRef monitor;      /* held by a synchronized method */
+    bool is_watched;    /* as the method was when it was called */
     VmValue locals[];
 };
 

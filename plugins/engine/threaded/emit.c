@@ -75,6 +75,7 @@ Code *finish_code(Translator *t)
     code->length = t->length;
     code->frame_size = t->frame_size;
     code->monitor = t->monitor;
+    code->is_watched = t->method->is_watched;
     memcpy(code->ops, t->ops, t->length * sizeof(Op));
     for (uint32_t i = 0; i < t->length; i++)
         patch_targets(t, code, &code->ops[i], t->info[i].kind);

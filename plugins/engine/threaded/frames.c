@@ -42,10 +42,12 @@ static VmValue threaded_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, Vm
     return first->run(first, fp, thread);
 }
 
-/* While a callee runs, its caller is at the second op of the call. */
-static const Op *waiting_op(const VmValue *callee)
+VmValue threaded_end_watched(VmValue *fp, VmThread *thread, VmValue result)
 {
-    return (const Op *)vm_widen(header_of(callee)->call) + 1;
+    save_caller(fp, thread);
+    if (is_first_frame(fp))
+        thread->entry->slots = NULL;
+    return vm_watched_call_end(thread, result);
 }
 
 Resume threaded_unwind(VmThread *thread)
@@ -63,6 +65,8 @@ Resume threaded_unwind(VmThread *thread)
         }
         if (code->method->lk.access & CF_ACC_SYNCHRONIZED)
             vm_unlock(thread, vm_decode(fp[code->monitor].ref));
+        if (code->is_watched)
+            threaded_end_watched(fp, thread, VM_VOID);
         if (is_first_frame(fp))
             return (Resume){&gateway->ops[CALL_LENGTH], header_of(fp)->caller};
     }
@@ -115,4 +119,5 @@ VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
     .next_frame = threaded_next_frame,
     .visit_frame = threaded_visit_frame,
     .forget_classes = threaded_forget_classes,
+    .watch_changed = threaded_watch_changed,
 };

@@ -71,6 +71,8 @@ typedef struct {
     uint32_t length;
     uint16_t frame_size; /* with the callee's header */
     uint16_t monitor;    /* the register that a synchronized method keeps its lock in */
+    uint32_t twin;       /* the narrowed Code that differs in is_watched; 0 until it is needed */
+    bool is_watched;     /* it reports its calls */
     _Alignas(sizeof(Op)) Op ops[];
 } Code;
 
@@ -111,6 +113,20 @@ VM_INLINE void save_state(const Op *op, VmValue *fp, VmThread *thread)
     thread->stack_top = fp + code_of(fp)->frame_size;
 }
 
+/* While a callee runs, its caller is at the second op of the call. */
+VM_INLINE const Op *waiting_op(const VmValue *callee)
+{
+    return (const Op *)vm_widen(header_of(callee)->call) + 1;
+}
+
+/* The same as save_state, where `fp` is no frame of ours: a native method's, or one that ended. */
+VM_INLINE void save_caller(VmValue *fp, VmThread *thread)
+{
+    thread->entry->pc = waiting_op(fp);
+    thread->entry->slots = header_of(fp)->caller;
+    thread->stack_top = fp;
+}
+
 /* The kinds of op. Define OP_ROW(name), then expand ALL_OPS. */
 
 // clang-format off
@@ -147,7 +163,7 @@ VM_INLINE void save_state(const Op *op, VmValue *fp, VmThread *thread)
     OP_ROW(IS_CLASS) OP_ROW(IS_INTERFACE) OP_ROW(IS_ANY) \
     OP_ROW(LOCK) OP_ROW(UNLOCK) OP_ROW(THROW) \
     OP_ROW(RETURN) OP_ROW(RETURN_K) OP_ROW(RETURN_VOID) \
-    OP_ROW(INTRINSIC) OP_ROW(NATIVE) OP_ROW(LINKER) \
+    OP_ROW(INTRINSIC) OP_ROW(NATIVE) OP_ROW(LINKER) OP_ROW(WATCHED_ENTRY) OP_ROW(WATCHED_RETURN) \
     OP_ROW(CALL_TAIL) OP_ROW(CALL) CALL_KINDS(CALL_ROWS) \
     OP_ROW(DIRECT_GETTER) OP_ROW(DIRECT_CONSTANT) OP_ROW(CACHED_GETTER) OP_ROW(CACHED_CONSTANT)
 // clang-format on

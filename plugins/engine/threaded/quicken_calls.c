@@ -68,12 +68,14 @@ static Site site_of(OpKind family, const VmCall *call, uint32_t low, const void 
 static Site first_site(VmThread *thread, const VmCall *call, VmMethod *target, const Op *entry,
                        const VmClass *receiver)
 {
+    bool is_intrinsic = code_at(entry)->info[0].kind == OP_INTRINSIC;
+
     if (call->appendix)
         return site_of(receiver ? OP_HANDLE_0 : OP_DYNAMIC_0, call, vm_narrow(call->appendix),
                        entry);
     if (!receiver)
-        return site_of(target->intrinsic ? OP_STATIC_INTRINSIC_0 : OP_STATIC_0, call,
-                       vm_narrow(target), entry);
+        return site_of(is_intrinsic ? OP_STATIC_INTRINSIC_0 : OP_STATIC_0, call, vm_narrow(target),
+                       entry);
 
     bool is_direct = call->dispatch == VM_DISPATCH_DIRECT && !call->receiver_type;
     Trivial trivial = as_trivial(thread, target, entry);
@@ -83,7 +85,7 @@ static Site first_site(VmThread *thread, const VmCall *call, VmMethod *target, c
                       cache_of(vm_narrow(receiver), trivial.operand)};
     if (!is_direct)
         return site_of(OP_CACHED_0, call, vm_narrow(receiver), entry);
-    return site_of(target->intrinsic ? OP_DIRECT_INTRINSIC_0 : OP_DIRECT_0, call, vm_narrow(target),
+    return site_of(is_intrinsic ? OP_DIRECT_INTRINSIC_0 : OP_DIRECT_0, call, vm_narrow(target),
                    entry);
 }
 
@@ -110,16 +112,17 @@ static void improve(VmThread *thread, Code *code, Op *op, const VmCall *call, Vm
                     const VmClass *receiver)
 {
     OpKind before = info_of(code, op)->kind;
+    const Op *entry = target->entry;
     Call *site = (Call *)op;
 
     if (before != OP_CALL && (!is_cached(before) || (uint32_t)site->cache == vm_narrow(receiver)))
         return;
     if (call->opcode == CF_OP_INVOKESTATIC && !vm_is_initialized(vm_method_owner(target)))
         return;
-    Site better = before == OP_CALL ? first_site(thread, call, target, target->entry, receiver)
+    Site better = before == OP_CALL ? first_site(thread, call, target, entry, receiver)
                                     : polymorphic_site(call);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&threaded_code_lock);
-    if (info_of(code, op)->kind != before)
+    if (info_of(code, op)->kind != before || target->entry != entry)
         return;
     atomic_store_explicit(&site->cache, better.cache, memory_order_release);
     threaded_install(code, op, better.kind);
@@ -142,6 +145,43 @@ void threaded_forget_classes(void)
         }
         g_array_remove_index_fast(fragile_sites, i);
     }
+}
+
+/* An inlined trivial method leaves no trace in its site, so any such site may be one of them. */
+static bool may_lead_to(const Op *op, OpKind kind, const Op *entry)
+{
+    return kind > OP_CALL &&
+           (kind >= OP_DIRECT_GETTER || ((const Call *)op)->cache >> 32 == vm_narrow(entry));
+}
+
+static void reset_sites(Code *code, const Op *entry)
+{
+    for (uint32_t i = 0; code && i < code->length; i++)
+        if (may_lead_to(&code->ops[i], code->info[i].kind, entry))
+            threaded_install(code, &code->ops[i], OP_CALL);
+}
+
+/* Frames may still be running the twin. */
+static void forget_entry(VmMethod *user, void *entry)
+{
+    if (!user->entry)
+        return;
+    reset_sites(code_at(user->entry), entry);
+    reset_sites(vm_widen(code_at(user->entry)->twin), entry);
+}
+
+void threaded_watch_changed(VmThread *thread, VmMethod *method)
+{
+    if (!method->entry)
+        return;
+    Code *old = code_at(method->entry);
+    /* What has been translated once cannot fail to be translated again. */
+    Code *code = old->twin ? vm_widen(old->twin) : threaded_new_code(thread, method);
+
+    code->twin = vm_narrow(old);
+    old->twin = vm_narrow(code);
+    method->entry = code->ops;
+    vm_visit_methods(forget_entry, old->ops);
 }
 
 /* Returns the method to run, which is translated. */

@@ -16,7 +16,8 @@ Handler threaded_pair(OpKind first, OpKind second);
 
 /* translate.c */
 
-/* The first op of the method. Collects only when it fails. */
+/* Both collect only when they fail. The second makes the code the method's own. */
+Code *threaded_new_code(VmThread *thread, VmMethod *method);
 Op *threaded_translate(VmThread *thread, VmMethod *method);
 
 VM_INLINE Op *threaded_entry(VmThread *thread, VmMethod *method)
@@ -56,7 +57,13 @@ Resume threaded_call(Op *op, VmValue *fp, VmThread *thread);
 /* VmEnginePlugin.forget_classes */
 void threaded_forget_classes(void);
 
+/* VmEnginePlugin.watch_changed */
+void threaded_watch_changed(VmThread *thread, VmMethod *method);
+
 /* frames.c */
+
+/* vm_watched_call_end, for the frame `fp`. */
+VmValue threaded_end_watched(VmValue *fp, VmThread *thread, VmValue result);
 
 /* Finds the handler of the pending exception, from the state that was saved. */
 Resume threaded_unwind(VmThread *thread);

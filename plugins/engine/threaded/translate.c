@@ -272,25 +272,33 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
     return true;
 }
 
-Op *threaded_translate(VmThread *thread, VmMethod *method)
+Code *threaded_new_code(VmThread *thread, VmMethod *method)
 {
     g_autoptr(CfArena) scratch = cf_arena_new();
     g_autoptr(GArray) roots = g_array_sized_new(FALSE, FALSE, sizeof(uint16_t), 256);
     Translator t = {.method = method,
                     .roots = g_array_append_vals(roots, &(uint16_t){END_OF_ROOTS}, 1)};
-    void *winner = NULL;
-    Op *entry = NULL;
 
-    if (method->intrinsic)
+    /* vm_call_native reports the calls of a native method, and tries its intrinsic. */
+    if (method->is_watched && !vm_is_native(method))
+        emit(&t, OP_WATCHED_ENTRY, 0, 0, 0)->pointer = vm_narrow(method);
+    if (method->intrinsic && !method->is_watched)
         emit(&t, OP_INTRINSIC, 0, 0, 0)->pointer = vm_narrow(method);
     if (vm_is_native(method))
         emit(&t, method->linker ? OP_LINKER : OP_NATIVE, 0, 0, 0)->pointer = vm_narrow(method);
-    if (vm_is_native(method) || translate_bytecode(thread, &t, scratch)) {
-        entry = finish_code(&t)->ops;
-        if (!atomic_compare_exchange_strong(&method->entry, &winner, entry))
-            entry = winner;
-    }
+    bool is_done = vm_is_native(method) || translate_bytecode(thread, &t, scratch);
+    Code *code = is_done ? finish_code(&t) : NULL;
     g_free(t.ops);
     g_free(t.info);
-    return entry;
+    return code;
+}
+
+Op *threaded_translate(VmThread *thread, VmMethod *method)
+{
+    Code *code = threaded_new_code(thread, method);
+    void *winner = NULL;
+
+    if (!code)
+        return NULL;
+    return atomic_compare_exchange_strong(&method->entry, &winner, code->ops) ? code->ops : winner;
 }

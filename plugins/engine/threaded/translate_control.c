@@ -101,7 +101,9 @@ void translate_return(Translator *t, CfOpcode opcode)
         note_roots(t);
         emit(t, OP_UNLOCK, t->monitor, 0, 0);
     }
-    if (!slots)
+    if (t->method->is_watched)
+        emit(t, OP_WATCHED_RETURN, slots ? narrowed(t, operand(t, slots)) : t->scratch, 0, 0);
+    else if (!slots)
         emit(t, OP_RETURN_VOID, 0, 0, 0);
     else if (value->place == CONSTANT && value->constant.bits <= UINT32_MAX)
         emit(t, OP_RETURN_K, 0, 0, vm_narrow_int(value->constant.i, t->method->return_type));

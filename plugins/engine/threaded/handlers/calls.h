@@ -257,12 +257,17 @@ BODY(RETURN_VOID)
                     thread);
 }
 
+BODY(WATCHED_RETURN)
+{
+    return give_back(fp, thread, threaded_end_watched(fp, thread, A));
+}
+
 BODY(LEAVE)
 {
     return fp[0];
 }
 
-/* These three start a method's code, and have the method in `pointer`. */
+/* These four start a method's code, and have the method in `pointer`. */
 
 #define METHOD ((VmMethod *)vm_widen(op->pointer))
 
@@ -271,12 +276,12 @@ BODY(INTRINSIC)
     return METHOD->intrinsic(thread, fp) ? give_back(fp, thread, fp[0]) : NEXT;
 }
 
-/* A native method has no frame of ours, so the runtime is shown the waiting caller. */
-VM_INLINE void save_caller(const VmValue *fp, VmThread *thread)
+BODY(WATCHED_ENTRY)
 {
-    thread->entry->pc = (const Op *)vm_widen(header_of(fp)->call) + 1;
-    thread->entry->slots = header_of(fp)->caller;
-    thread->stack_top = (VmValue *)fp;
+    vm_watched_call_begin(thread, METHOD, fp);
+    if (METHOD->intrinsic && METHOD->intrinsic(thread, fp))
+        return give_back(fp, thread, threaded_end_watched(fp, thread, fp[0]));
+    return NEXT;
 }
 
 BODY(NATIVE)
