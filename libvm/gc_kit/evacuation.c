@@ -183,7 +183,7 @@ static void drain(VmTracer *tracer)
     for (Pipe pipe = {0};;) {
         while (stack->count && pipe_has_room(&pipe)) {
             uint64_t item = stack->items[--stack->count];
-            __builtin_prefetch(vm_decode(*(VmRef *)item), 1);
+            prefetch_object(*(VmRef *)item);
             pipe_put(&pipe, item);
         }
         if (pipe_is_empty(&pipe))

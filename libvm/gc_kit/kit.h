@@ -97,12 +97,19 @@ VM_INLINE void pool_share(WorkPool *pool, WorkStack *stack)
 }
 
 /* Holds popped items for a few steps, while the memory that they need is prefetched. */
-enum { PIPE_LENGTH = 8 };
+enum { PIPE_LENGTH = 32 };
 
 typedef struct {
     uint64_t items[PIPE_LENGTH];
     uint32_t in, out;
 } Pipe;
+
+/* Its first fields may lie in the line after its header's. */
+VM_INLINE void prefetch_object(VmRef ref)
+{
+    __builtin_prefetch(vm_decode(ref));
+    __builtin_prefetch((const char *)vm_decode(ref) + 32);
+}
 
 VM_INLINE bool pipe_has_room(const Pipe *pipe)
 {

@@ -93,7 +93,7 @@ static void trace_some(Worker *worker, int64_t budget)
     for (Pipe pipe = {0};;) {
         while (budget > 0 && stack->count && pipe_has_room(&pipe)) {
             uint64_t item = stack->items[--stack->count];
-            __builtin_prefetch(vm_decode((VmRef)item));
+            prefetch_object((VmRef)item);
             pipe_put(&pipe, item);
         }
         if (pipe_is_empty(&pipe))
