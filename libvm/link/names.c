@@ -58,7 +58,8 @@ bool lk_fail(GError **error, LkError code, const char *format, ...)
         } else if (*++at == 's') {
             g_string_append(message, va_arg(args, const char *));
         } else if (*at == 'C') {
-            g_string_append(message, name = lk_class_name(va_arg(args, const LkClass *)));
+            name = lk_class_name(va_arg(args, const LkClass *));
+            g_string_append(message, name);
         } else {
             const LkMethod *method = va_arg(args, const LkMethod *);
             name = lk_method_name(method->owner, method->name, method->descriptor);

@@ -150,7 +150,7 @@ bool vm_method_prepare(VmThread *thread, VmMethod *method, CfArena *scratch, VmC
 {
     g_autoptr(GError) error = NULL;
     const CfCode *code = method->code ? method->code : checked_code(method, &error);
-    const char *fault = code ? vm_analyze_code(scratch, method, code, flow) : error->message;
+    const char *fault = error ? error->message : vm_analyze_code(scratch, method, code, flow);
 
     if (fault) {
         g_autofree char *name = vm_method_name(method);

@@ -4,7 +4,7 @@
 
 /* X(id, name, what it shows) */
 #define VM_LOG_TOPICS(X)                                                                 \
-    X(CLASS, "class", "each step in the life of each class")                      \
+    X(CLASS, "class", "each step in the life of each class")                             \
     X(GC, "gc", "each collection, with the heap before and after")                       \
     X(SAFEPOINT, "safepoint", "each stop of the world, with the time taken to reach it") \
     X(THREAD, "thread", "each thread as it starts and ends")                             \
