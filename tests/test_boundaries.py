@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from support import BUILD, PROJECT_LIBRARIES, ROOT, compile_c, run
+from support.paths import plugins
 
 NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
-PLUGINS = sorted((BUILD / "lib" / "jvmkit" / "plugins").glob("*/*.so"))
+PLUGINS = plugins("*")
 DEFAULT_PLUGINS = {"semispace", "threaded"}
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 

@@ -19,6 +19,11 @@ def tool(name: str) -> Path:
 MODVM = tool("modvm")
 
 
+def plugins(kind: str) -> list[Path]:
+    """The plugins that make built, of the kind "gc" or "engine"; "*" is both."""
+    return sorted((BUILD / "lib" / "jvmkit" / "plugins").glob(f"{kind}/*.so"))
+
+
 def jar(name: str) -> Path:
     """A jar that a Debian package installed."""
     return Path("/usr/share/java") / f"{name}.jar"
