@@ -86,7 +86,7 @@ static VmSpan take(size_t least, size_t wanted)
             (VmSpan){frontier, frontier + MIN(wanted, (size_t)(config->reserved.end - frontier))};
         frontier = span.end;
     }
-    if (vm_span_size(span) > wanted) {
+    if (span.start && vm_span_size(span) > wanted) {
         add_free((VmSpan){span.start + wanted, span.end});
         span.end = span.start + wanted;
     }
