@@ -11,7 +11,8 @@ from support.paths import plugins
 NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = plugins("*")
-DEFAULT_PLUGINS = {"semispace", "threaded"}
+# The tracer spells instructions with the tools' own code.
+INSTRUCTION_PRINTER = ["tools/common"]
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 
 
@@ -57,7 +58,7 @@ def test_global_state_would_be_noticed():
     ("libverify", ["libclassfile/include"]),
     ("libvm/link", ["libclassfile/include", "libvm/include/jvmkit/link.h"]),
     ("plugins", PUBLIC),
-    ("libvm", PUBLIC),
+    ("libvm", PUBLIC + INSTRUCTION_PRINTER),
 ])
 def test_part_includes_only_what_it_may(part, allowed):
     strays = {f"{source.relative_to(ROOT)} includes {header}"
@@ -80,9 +81,10 @@ def test_plugins_import_only_public_names():
     assert imported and imported <= public
 
 
-def test_runtime_names_no_plugin_but_the_defaults():
+def test_runtime_names_no_plugin_but_the_defaults(modvm):
+    defaults = set(re.findall(r"=(\w+) .*\(default\)", modvm("--list-plugins").check().stdout))
     names = {plugin.stem for plugin in PLUGINS}
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
                  for name in mention.findall(source.read_text())}
-    assert names > DEFAULT_PLUGINS and mentioned == DEFAULT_PLUGINS
+    assert len(defaults) == 2 and mentioned == defaults

@@ -42,14 +42,15 @@ def test_epsilon(program, engine):
 @pytest.mark.parametrize("program, engine", [
     row(p, e, is_quick=e == "threaded" or "core" in p.tags) for p in PROGRAMS for e in ENGINES])
 def test_stress(program, engine):
-    check(program, engine, f"--gc-stress={stress_interval(program)}")
+    """Each collection moves every object, so a missed root shows at once."""
+    check(program, engine, "--gc=semispace", f"--gc-stress={stress_interval(program)}")
 
 
 @pytest.mark.parametrize("program, engine", [
     row(p, e, is_quick=False) for p in PROGRAMS if "core" in p.tags for e in ENGINES])
 def test_dense_stress(program, engine):
-    check(program, engine, f"--gc-stress={stress_interval(program) // 20 + 1}",
-          timeout=SLOW_TIMEOUT)
+    check(program, engine, "--gc=semispace",
+          f"--gc-stress={stress_interval(program) // 20 + 1}", timeout=SLOW_TIMEOUT)
 
 
 @pytest.mark.parametrize("collector", OTHER_COLLECTORS)
