@@ -138,7 +138,9 @@ int32_t cf_code_line(const CfCode *code, uint32_t bci)
     return line;
 }
 
-CfText cf_code_local_name(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot)
+/* The text whose index is at `column` in the local's row of LocalVariableTable. */
+static CfText local_text(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot,
+                         size_t column)
 {
     bci = original_bci(code, bci);
     for (uint32_t i = 0; i < code->attributes.count; i++) {
@@ -150,8 +152,18 @@ CfText cf_code_local_name(const CfClass *cls, const CfCode *code, uint32_t bci, 
             const uint8_t *row = table->data + at;
 
             if (cf_u2(row + 8) == slot && bci - cf_u2(row) < cf_u2(row + 2))
-                return cf_utf8(cls, cf_u2(row + 4));
+                return cf_utf8(cls, cf_u2(row + column));
         }
     }
     return (CfText){NULL, 0};
+}
+
+CfText cf_code_local_name(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot)
+{
+    return local_text(cls, code, bci, slot, 4);
+}
+
+CfText cf_code_local_type(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot)
+{
+    return local_text(cls, code, bci, slot, 6);
 }

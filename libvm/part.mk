@@ -6,18 +6,22 @@ PRODUCTS += $(LIBJVM) $(LIBLINK)
 # Objects are reached through many pointer types, and type checks count bits.
 VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
 JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
-VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit jdk jdk/* jni,libvm/$(part)/*.c)))
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit jdk jdk/* trace jni,libvm/$(part)/*.c)))
 
 $(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)
 
+# The tracer spells instructions and numbers with the tools' own code.
+$(call objects,$(wildcard libvm/trace/*.c)): PART_FLAGS += -Itools
+PRINTER_OBJECTS := $(call objects,$(patsubst %,tools/common/%.c,instruction constant text java_float))
+
 $(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
 
 # Plugins use the libraries too, so all of each is kept.
-$(LIBJVM): $(VM_OBJECTS) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) libvm/exports.map
+$(LIBJVM): $(VM_OBJECTS) $(PRINTER_OBJECTS) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) libvm/exports.map
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
 	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete \
-	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) \
+	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) $(PRINTER_OBJECTS) \
 	    -Wl,--whole-archive $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) -Wl,--no-whole-archive \
 	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi) -lm

@@ -17,7 +17,7 @@ TIDIED := $(call objects,$(filter %.c,$(C_FILES)))
 .PHONY: tidy
 tidy: $(TIDIED)
 
-$(BUILD)/obj/tests/%.o: PART_FLAGS = $(VM_PUBLIC_FLAGS) $(JNI_FLAGS)
+$(BUILD)/obj/tests/%.o: PART_FLAGS = $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS)
 
 $(TIDIED): $(BUILD)/obj/%.o: %.c .clang-tidy
 	@mkdir -p $(@D)

@@ -13,6 +13,7 @@ PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = plugins("*")
 # The tracer spells instructions with the tools' own code.
 INSTRUCTION_PRINTER = ["tools/common"]
+INSTRUCTION_PRINTER = [f"tools/common/{name}.h" for name in ["instruction", "constant", "text"]]
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 
 

@@ -6,6 +6,7 @@
 #include "runtime/option_table.h"
 #include "runtime/options.h"
 #include "runtime/plugins.h"
+#include "trace/tracer.h"
 
 /* Splits as java does: at white space outside quotes. Unlike a shell, it knows no escapes. */
 static bool split_words(const char *text, GPtrArray *words)
@@ -153,7 +154,7 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         return false;
     if (requests.lists_plugins)
         answer_and_exit(vm_list_plugins);
-    if (!vm_choose_plugins(requests.gc, requests.engine, error))
+    if (!vm_choose_plugins(requests.gc, requests.engine, vm_tracer_is_wanted(), error))
         return false;
     if (requests.shows_help)
         answer_and_exit(describe_usage);
@@ -163,5 +164,5 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
     vm_options.java_home = vm_find_jdk(requests.jdk, error);
     if (vm_options.java_home)
         vm_add_default_properties();
-    return vm_options.java_home != NULL;
+    return vm_options.java_home && vm_tracer_start(error);
 }

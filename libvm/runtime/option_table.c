@@ -2,6 +2,7 @@
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "runtime/plugins.h"
+#include "trace/tracer.h"
 
 /* One option as the user wrote it. */
 typedef struct {
@@ -137,6 +138,11 @@ static bool enable_log(const Use *use, GError **error)
     return vm_log_enable(use->value, error);
 }
 
+static bool set_tracing(const Use *use, GError **error)
+{
+    return vm_tracer_option(use->text, error);
+}
+
 static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
 {
     const char *end = strchrnul(use->value, '=');
@@ -224,6 +230,10 @@ static const Option options[] = {
     {"--gc=", "NAME|FILE", request_text, REQUEST(gc), "the collector"},
     {"--engine=", "NAME|FILE", request_text, REQUEST(engine), "the execution engine"},
     {"--list-plugins", NULL, request_flag, REQUEST(lists_plugins), "describe the installed plugins"},
+    {"--trace=", "CLASS.METHOD,...", set_tracing, NULL, "show each instruction of these methods as it runs"},
+    {"--step", NULL, set_tracing, NULL, "run main one instruction at a time"},
+    {"--step=", "CLASS.METHOD,...", set_tracing, NULL, "start stepping when one of these is called"},
+    {"--step-input=", "FILE", set_tracing, NULL, "where --step reads commands; - is the standard input"},
     {"--gc-stress", NULL, set_gc_stress, NULL, "collect at every allocation"},
     {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},

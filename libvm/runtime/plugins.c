@@ -110,12 +110,33 @@ static void share_runtime(void)
     dlopen(libjvm_path(), RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
 }
 
-bool vm_choose_plugins(const char *gc, const char *engine, GError **error)
+/* The name of the first installed one; NULL when there is none. */
+static char *find_engine_with_hooks(void)
+{
+    g_auto(GStrv) names = installed_names(&engines);
+
+    for (char **name = names; *name; name++) {
+        const VmEnginePlugin *engine = (const VmEnginePlugin *)open_choice(&engines, *name, NULL);
+        if (engine && engine->set_hooks)
+            return g_strdup(*name);
+    }
+    return NULL;
+}
+
+bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GError **error)
 {
     share_runtime();
+    g_autofree char *hooked = needs_hooks ? find_engine_with_hooks() : NULL;
+    engine = engine ? engine : hooked;
     vm_gc = (const VmGcPlugin *)choose(&collectors, gc, error);
     vm_engine = vm_gc ? (const VmEnginePlugin *)choose(&engines, engine, error) : NULL;
-    return vm_engine != NULL;
+    if (!vm_engine || !needs_hooks || vm_engine->set_hooks)
+        return vm_engine != NULL;
+    return vm_option_fail(error,
+                          "--engine=%s: --trace and --step need a hook before each instruction, "
+                          "which this engine lacks; %s has one",
+                          engine ? engine : engines.preferred,
+                          hooked ? hooked : "no installed engine");
 }
 
 static void list_kind(const Kind *kind, GString *out)

@@ -7,8 +7,9 @@
 extern const VmGcPlugin *vm_gc;
 extern const VmEnginePlugin *vm_engine;
 
-/* Each choice is the name of an installed plugin, a file, or NULL for the default. */
-bool vm_choose_plugins(const char *gc, const char *engine, GError **error);
+/* Each choice is the name of an installed plugin, a file, or NULL for the default. With
+ * `needs_hooks` the engine must have them, and the default is the first installed one that does. */
+bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GError **error);
 
 /* Describes each installed plugin. */
 void vm_list_plugins(GString *out);

@@ -214,6 +214,8 @@ int32_t cf_code_line(const CfCode *code, uint32_t bci);
 
 /* The name of local `slot` at `bci`; its bytes are NULL when unknown. Follows CfCode.origins. */
 CfText cf_code_local_name(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot);
+/* The same for its descriptor. */
+CfText cf_code_local_type(const CfClass *cls, const CfCode *code, uint32_t bci, uint16_t slot);
 
 static inline uint16_t cf_u2(const uint8_t *at)
 {

@@ -12,6 +12,20 @@ typedef struct {
     const void *pc; /* the engine's own */
 } VmFrame;
 
+/* What an observer is told as bytecode runs, on the thread that runs it. No hook may throw or run
+ * Java code, and only `instruction` may collect. */
+typedef struct {
+    /* A frame begins. For as long as it lasts, `slots` are its max_locals locals and then its
+     * operand stack. The other hooks get the result as `context`; for NULL they are not called. */
+    void *(*enter)(VmThread *thread, VmMethod *method, const VmValue *slots);
+    /* Before each instruction. */
+    void (*instruction)(VmThread *thread, void *context, const CfInstruction *instruction);
+    /* A handler of the frame is about to take the pending exception. */
+    void (*handle)(VmThread *thread, void *context);
+    /* The frame ends: with the pending exception if there is one, or else with `result`. */
+    void (*leave)(VmThread *thread, void *context, VmValue result);
+} VmHooks;
+
 /* An engine exports one of these as `vm_engine_plugin`. */
 typedef struct {
     VmPluginInfo info;
@@ -34,6 +48,9 @@ typedef struct {
     /* Says that method->is_watched has changed, with the world stopped by `thread`. NULL for an
      * engine that reads it at every call. */
     void (*watch_changed)(VmThread *thread, VmMethod *method);
+
+    /* Takes hooks that last for good, before any code runs. NULL for an engine that has none. */
+    void (*set_hooks)(const VmHooks *hooks);
 } VmEnginePlugin;
 
 /* Code. */

@@ -6,6 +6,8 @@
 /* Room for an appendix or a result, above the deepest operand stack. */
 enum { SPARE_SLOTS = 2 };
 
+static const VmHooks *hooks;
+
 static void make_current(Machine *machine, Frame *frame)
 {
     machine->frame = frame;
@@ -32,6 +34,8 @@ static void enter(Machine *machine, VmMethod *method, const VmValue *args)
     *frame = (Frame){.caller = machine->frame, .method = method, .is_watched = method->is_watched};
     frame->sp = operands(frame);
     make_current(machine, frame);
+    if (hooks)
+        frame->hook_context = hooks->enter(thread, method, frame->locals);
     if (method->lk.access & CF_ACC_SYNCHRONIZED) {
         frame->monitor =
             vm_is_static(method) ? *vm_method_owner(method)->mirror : frame->locals[0].ref;
@@ -112,6 +116,8 @@ static VmValue leave(Machine *machine, VmValue result)
 
     if (frame->monitor)
         vm_unlock(machine->thread, vm_decode(frame->monitor));
+    if (frame->hook_context)
+        hooks->leave(machine->thread, frame->hook_context, result);
     make_current(machine, frame->caller);
     return frame->is_watched ? vm_watched_call_end(machine->thread, result) : result;
 }
@@ -138,6 +144,8 @@ static void unwind(Machine *machine)
         leave(machine, VM_VOID);
         return;
     }
+    if (frame->hook_context)
+        hooks->handle(thread, frame->hook_context);
     push(frame, vm_ref(thread->exception), 1);
     thread->exception = 0;
     frame->next = frame->method->code->handlers[row].target;
@@ -155,6 +163,8 @@ static void step(Machine *machine)
         return;
     cf_decode(frame->method->code, frame->bci, &instruction);
     frame->next = frame->bci + instruction.length;
+    if (frame->hook_context)
+        hooks->instruction(machine->thread, frame->hook_context, &instruction);
     switch_execute(machine, &instruction);
 }
 
@@ -200,9 +210,15 @@ static void switch_visit_frame(const VmFrame *view, VmVisitor *visitor)
     }
 }
 
+static void switch_set_hooks(const VmHooks *given)
+{
+    hooks = given;
+}
+
 VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
     .info = {VM_ABI_VERSION, "switch", "interprets bytecode just as the specification reads", NULL},
     .call = switch_call,
     .next_frame = switch_next_frame,
     .visit_frame = switch_visit_frame,
+    .set_hooks = switch_set_hooks,
 };

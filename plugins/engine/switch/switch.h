@@ -10,6 +10,7 @@ typedef struct Frame Frame;
 struct Frame {
     Frame *caller; /* NULL for the first frame of an entry */
     VmMethod *method;
+    void *hook_context; /* NULL unless the hooks follow this frame */
     VmValue *sp;        /* above the top operand */
     uint32_t bci, next; /* of the instruction that is running, and of the one to run after it */
     VmRef monitor;      /* held by a synchronized method */
