@@ -186,7 +186,7 @@ void g1_remark(void)
             vm_set_zones(whole(region), 0);
         if (region->in_snapshot && !vm_marked_bytes(whole(region)))
             g1_free_region(region);
-        else if (region->role == OLD || region->role == HUMONGOUS)
+        else if (region->role == OLD || (region->role == HUMONGOUS && !region->is_young))
             region->rebuild_end = region->top;
     }
     g1_set_capacity(vm_next_capacity(heap.capacity * heap.region_size, live, 0, VM_GC_CONCURRENT));

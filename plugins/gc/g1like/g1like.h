@@ -18,6 +18,7 @@ typedef struct {
     Role role;
     uint32_t life; /* counts the times that it was freed, which dates remembered slots */
     bool is_committed;
+    bool is_young;     /* humongous, and like eden freed by the next pause unless that reaches it */
     bool in_snapshot;  /* its marks tell its live objects */
     char *rebuild_end; /* where step 4 stops in it */
     size_t live;       /* of a candidate */
@@ -31,10 +32,11 @@ typedef struct {
     size_t region_count, region_size;
     uint32_t region_shift;
     size_t counts[ROLE_COUNT];
-    size_t extent;       /* no region from here on is in use */
-    size_t capacity;     /* the regions that the heap should keep to, from -Xms to -Xmx */
-    size_t eden_target;  /* the regions to allocate before the next pause */
-    size_t live_regions; /* what the last full trace found live would fill */
+    size_t young_humongous; /* in regions */
+    size_t extent;          /* no region from here on is in use */
+    size_t capacity;        /* the regions that the heap should keep to, from -Xms to -Xmx */
+    size_t eden_target;     /* the regions to allocate before the next pause */
+    size_t live_regions;    /* what the last full trace found live would fill */
 } Heap;
 
 extern Heap heap;
@@ -57,7 +59,13 @@ static inline VmSpan used_part(const Region *region)
 
 static inline size_t old_region_count(void)
 {
-    return heap.counts[OLD] + heap.counts[HUMONGOUS] + heap.counts[HUMONGOUS_TAIL];
+    return heap.counts[OLD] + heap.counts[HUMONGOUS] + heap.counts[HUMONGOUS_TAIL] -
+           heap.young_humongous;
+}
+
+static inline size_t eden_region_count(void)
+{
+    return heap.counts[EDEN] + heap.young_humongous;
 }
 
 #define EACH_REGION(region)              \

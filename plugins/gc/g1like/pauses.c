@@ -49,11 +49,13 @@ static void condemn_young(void)
     g1_retire_region(EDEN);
     g1_retire_region(SURVIVOR);
     for (EACH_REGION(region)) {
-        if (region->role == EDEN || region->role == SURVIVOR) {
+        if (region->role == EDEN || region->role == SURVIVOR || region->is_young) {
             g1_set_role(region, EVACUATING);
             vm_set_zones(whole(region), VM_ZONE_YOUNG | VM_ZONE_CONDEMNED);
+            region->is_young = false;
         }
     }
+    heap.young_humongous = 0;
 }
 
 static void mark_card(void *holder, VmRef *slot)
@@ -61,29 +63,36 @@ static void mark_card(void *holder, VmRef *slot)
     vm_mark_cards(holder, slot, 1);
 }
 
-/* A region in which objects had to stay becomes old, with fillers around them. */
-static void keep_failed_regions(const GPtrArray *failed)
+/* A region in which objects stayed becomes old, with fillers around them. A humongous object always
+ * stays; true if any other had to. */
+static bool keep_in_place(const GPtrArray *failed)
 {
+    bool has_failed = false;
+
     for (uint32_t i = 0; i < failed->len; i++) {
-        char *object = failed->pdata[i];
+        VmObject *object = failed->pdata[i];
+        size_t size = vm_object_size(object, vm_class_of(object));
         Region *region = region_at(object);
-        if (region->role != OLD) {
-            g1_set_role(region, OLD);
+        if (region->role == EVACUATING) {
+            vm_set_zones(whole(region), 0);
+            g1_set_role(region, g1_is_humongous(size) ? HUMONGOUS : OLD);
             region->top = region->start;
             region->life++;
         }
-        vm_fill((VmSpan){region->top, object});
-        region->top = object + vm_object_size((VmObject *)object, vm_class_of((VmObject *)object));
+        vm_fill((VmSpan){region->top, (char *)object});
+        region->top = (char *)object + size;
+        has_failed |= region->role == OLD;
     }
     for (uint32_t i = 0; i < failed->len; i++)
         vm_scan_object(NULL, failed->pdata[i], vm_class_of(failed->pdata[i]), mark_card,
                        failed->pdata[i]);
+    return has_failed;
 }
 
 VmCollection g1_evacuate(VmGcCause cause, bool starts_cycle)
 {
     int64_t start = vm_nano_time();
-    size_t eden = heap.counts[EDEN];
+    size_t eden = eden_region_count();
     bool is_mixed = g1_phase == MIXING && !starts_cycle;
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
     double old_work = is_mixed ? condemn_candidates(slots) : 0;
@@ -106,8 +115,7 @@ VmCollection g1_evacuate(VmGcCause cause, bool starts_cycle)
     condemn_young();
     vm_evacuate(&evacuation);
     g_autoptr(GPtrArray) failed = evacuation.failed;
-    if (failed)
-        keep_failed_regions(failed);
+    bool has_failed = failed && keep_in_place(failed);
     for (EACH_REGION(region))
         if (region->role == EVACUATING)
             g1_free_region(region);
@@ -118,7 +126,7 @@ VmCollection g1_evacuate(VmGcCause cause, bool starts_cycle)
         g1_phase = IDLE;
     if (starts_cycle)
         g1_start_cycle();
-    return (VmCollection){failed         ? "evacuation failure"
+    return (VmCollection){has_failed     ? "evacuation failure"
                           : starts_cycle ? "concurrent start"
                           : is_mixed     ? "mixed"
                                          : "young",
@@ -174,10 +182,12 @@ size_t g1_compact(VmGcCause cause, size_t needed)
         VmSpan span = used_part(region);
         Region *copy = &plan[region - heap.regions];
         copy->top = copy->start = region->start;
+        region->is_young = false;
         vm_set_zones(whole(region), 0);
         if (span.start < span.end)
             g_array_append_val(spans, span);
     }
+    heap.young_humongous = 0;
     planned = filling = plan;
     size_t moved = vm_compact(&(VmCompaction){cause, (VmSpan *)spans->data, spans->len, place});
     adopt_plan(heap.extent);

@@ -5,6 +5,8 @@ enum {
     SMALLEST_REGION_SHIFT = 18,
     LARGEST_REGION_SHIFT = 25,
     WANTED_REGIONS = 2048,
+    /* If a young one holds references, the next pause scans all of it. */
+    LARGEST_YOUNG_HUMONGOUS = 32 << 20,
     PREFAULT_MARGIN = 16,
     POISON = 0xdb
 };
@@ -96,7 +98,7 @@ static VmSpan bump(Region *region, size_t least, size_t wanted)
 /* Keeps enough free regions committed for the next pause to copy into, and for eden to go on. */
 static void prepare_for_pause(void)
 {
-    size_t wanted = heap.eden_target - heap.counts[EDEN] + PREFAULT_MARGIN +
+    size_t wanted = heap.eden_target - eden_region_count() + PREFAULT_MARGIN +
                     g1_regions_for((size_t)g1_young_work(heap.eden_target));
 
     /* A short run never comes near a pause. */
@@ -116,13 +118,15 @@ static void prepare_for_pause(void)
 /* From the role's region, or from a new one while it has fewer than `most`. */
 static VmSpan allocate_as(Role role, size_t most, size_t least, size_t wanted)
 {
-    VmSpan span = bump(current[role], least, wanted);
+    VmSpan span = g1_is_humongous(least) ? (VmSpan){0} : bump(current[role], least, wanted);
 
-    if (span.start)
+    if (span.start || g1_is_humongous(least))
         return span;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     span = bump(current[role], least, wanted);
-    Region *fresh = span.start || heap.counts[role] >= most ? NULL : find_free(1);
+    Region *fresh = span.start || (role == EDEN ? eden_region_count() : heap.counts[role]) >= most
+                        ? NULL
+                        : find_free(1);
     if (!fresh)
         return span;
     g1_set_role(fresh, role);
@@ -143,13 +147,19 @@ static Region *find_humongous_room(size_t size)
 static VmSpan allocate_humongous(size_t size)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    bool is_young = size <= LARGEST_YOUNG_HUMONGOUS;
     Region *first = find_humongous_room(size);
 
-    if (!first)
+    if (!first || (is_young && eden_region_count() && eden_region_count() >= heap.eden_target))
         return (VmSpan){0};
     for (size_t i = 0; i < g1_regions_for(size); i++)
         g1_set_role(first + i, i ? HUMONGOUS_TAIL : HUMONGOUS);
     first->top = first->start + size;
+    first->is_young = is_young;
+    if (is_young) {
+        heap.young_humongous += g1_regions_for(size);
+        vm_set_zones(whole(first), VM_ZONE_YOUNG | VM_ZONE_TRACKED);
+    }
     return used_part(first);
 }
 
