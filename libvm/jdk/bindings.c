@@ -2,8 +2,9 @@
 #include "runtime/loaders.h"
 
 static const VmClassBindings *const sets[] = {
-    vm_core_bindings,   vm_array_bindings,  vm_string_bindings,     vm_math_bindings,
-    vm_unsafe_bindings, vm_handle_bindings, vm_reflection_bindings, vm_management_bindings,
+    vm_core_bindings,   vm_array_bindings,      vm_string_bindings,
+    vm_math_bindings,   vm_checksum_bindings,   vm_unsafe_bindings,
+    vm_handle_bindings, vm_reflection_bindings, vm_management_bindings,
 };
 
 /* The tables that one class has, by its name. */

@@ -25,10 +25,11 @@ typedef struct {
 } VmClassBindings;
 
 /* Each set ends with a NULL class name. */
-extern const VmClassBindings vm_core_bindings[];       /* objects, classes, threads, references */
-extern const VmClassBindings vm_array_bindings[];      /* copying, filling and comparing arrays */
-extern const VmClassBindings vm_string_bindings[];     /* strings and their builders */
-extern const VmClassBindings vm_math_bindings[];       /* numbers */
+extern const VmClassBindings vm_core_bindings[];   /* objects, classes, threads, references */
+extern const VmClassBindings vm_array_bindings[];  /* copying, filling and comparing arrays */
+extern const VmClassBindings vm_string_bindings[]; /* strings and their builders */
+extern const VmClassBindings vm_math_bindings[];   /* numbers */
+extern const VmClassBindings vm_checksum_bindings[];
 extern const VmClassBindings vm_unsafe_bindings[];     /* Unsafe, Perf, ScopedMemoryAccess */
 extern const VmClassBindings vm_handle_bindings[];     /* method handles */
 extern const VmClassBindings vm_reflection_bindings[]; /* reflection and stack walks */
