@@ -4,6 +4,19 @@
 #include "runtime/loaders.h"
 #include "runtime/objects.h"
 
+/* A racing reader must see no torn reference. memmove keeps aligned ones whole in its vector loops,
+ * but for long runs it turns to a string instruction, which promises only whole bytes. */
+static void move_references(char *target, const char *source, size_t size)
+{
+    enum { PIECE = 1024 };
+
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = MIN(size - done, PIECE);
+        size_t at = target < source ? done : size - done - piece;
+        memmove(target + at, source + at, piece);
+    }
+}
+
 void vm_move_elements(const VmObject *from, int32_t from_index, VmObject *to, int32_t to_index,
                       int32_t length)
 {
@@ -16,8 +29,10 @@ void vm_move_elements(const VmObject *from, int32_t from_index, VmObject *to, in
         vm_before_load(from, (VmRef *)source, (size_t)length);
         vm_before_store(to, (VmRef *)target, (size_t)length);
     }
-    /* On aligned elements glibc moves whole ones, so a racing reader sees no torn reference. */
-    memmove(target, source, (size_t)length << cls->element_shift);
+    if (cls->shape == VM_SHAPE_OBJECT_ARRAY)
+        move_references(target, source, (size_t)length * sizeof(VmRef));
+    else
+        memmove(target, source, (size_t)length << cls->element_shift);
     if (has_barrier)
         vm_after_store(to, (VmRef *)target, (size_t)length);
 }

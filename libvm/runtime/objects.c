@@ -31,7 +31,12 @@ VmObject *vm_new(VmThread *thread, VmClass *cls)
     }
     if (!vm_initialize(thread, cls))
         return NULL;
-    return register_finalizer(thread, vm_allocate(thread, cls, cls->lk.instance_size));
+    return vm_allocate(thread, cls, cls->lk.instance_size);
+}
+
+bool vm_finish_construction(VmThread *thread, VmObject *object)
+{
+    return register_finalizer(thread, object) != NULL;
 }
 
 static bool check_length(VmThread *thread, int32_t length)

@@ -1,4 +1,5 @@
 /* The end of a trace, for every collector: soft, weak, final and phantom references. */
+#include "jdk/boot.h"
 #include "jdk/known.h"
 #include "runtime/log.h"
 #include "runtime/options.h"
@@ -47,7 +48,7 @@ void vm_references_after_pause(void)
     used_after_collection = vm_heap_usage().used;
     /* With the clock stopped, soft references are cleared only as a last resort. */
     if (vm_known[VM_SOFT_REFERENCE] && !vm_options.heap.is_deterministic)
-        *soft_clock() = vm_nano_time() / 1000000;
+        *soft_clock() = (vm_nano_time() - vm_start_nanos) / 1000000;
     if (pending) {
         g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&pending_lock);
         g_cond_broadcast(&pending_changed);

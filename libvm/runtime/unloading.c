@@ -31,7 +31,7 @@ bool vm_make_room_for_class(VmThread *thread, size_t size)
         vm_collect(thread, VM_GC_METADATA);
     }
     if (!fits(size))
-        vm_collect(thread, VM_GC_EXPLICIT);
+        vm_collect(thread, VM_GC_METADATA);
     if (!fits(size))
         vm_collect(thread, VM_GC_LAST_RESORT);
     if (fits(size))

@@ -244,6 +244,10 @@ VM_INLINE VmObject *vm_try_new_array(VmThread *thread, const VmClass *cls, int32
 /* What `new` does after resolution: refuses abstract classes, initialises, allocates. */
 VmObject *vm_new(VmThread *thread, VmClass *cls);
 
+/* What Object's constructor means (JLS 12.6.1): from here on, the object will be finalized if its
+ * class has a finalizer. An engine calls it for each invokespecial of that constructor. */
+bool vm_finish_construction(VmThread *thread, VmObject *object);
+
 /* `cls` is the array's class. */
 VmObject *vm_new_array(VmThread *thread, VmClass *cls, int32_t length);
 VmObject *vm_new_multi_array(VmThread *thread, VmClass *cls, const int32_t *lengths,

@@ -182,7 +182,7 @@ static bool try_allocate_instance(VmThread *thread, VmValue *args)
 {
     const VmClass *cls = args[1].ref ? class_argument(args[1]) : NULL;
 
-    if (!cls || !vm_is_initialized(cls) || cls->has_finalizer || !vm_is_instantiable(cls))
+    if (!cls || !vm_is_initialized(cls) || !vm_is_instantiable(cls))
         return false;
     const VmObject *object = vm_try_allocate(thread, cls, cls->lk.instance_size);
     if (object)

@@ -91,6 +91,11 @@ static VmMethod *select_method(VmThread *thread, const VmCall *call, const VmVal
     return NULL;
 }
 
+static bool is_object_constructor(const VmMethod *method)
+{
+    return !method->lk.owner->super && g_str_equal(method->lk.name->text, "<init>");
+}
+
 void switch_invoke(Machine *machine, const CfInstruction *instruction)
 {
     VmThread *thread = machine->thread;
@@ -101,7 +106,8 @@ void switch_invoke(Machine *machine, const CfInstruction *instruction)
         return;
     VmValue *args = frame->sp - (call->method->argument_slots - (call->appendix != NULL));
     VmMethod *method = select_method(thread, call, args);
-    if (!method)
+    if (!method ||
+        (is_object_constructor(method) && !vm_finish_construction(thread, vm_decode(args[0].ref))))
         return;
     if (call->appendix)
         *frame->sp = vm_ref(*call->appendix);

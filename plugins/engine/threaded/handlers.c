@@ -10,6 +10,21 @@ BODY(LINK)
     return threaded_handlers[threaded_link(op, fp, thread)](op, fp, thread);
 }
 
+/* Null passes a cast and is an instance of nothing, so for null the class is not resolved. */
+
+BODY(LINK_CAST)
+{
+    return A.ref ? body_LINK(op, fp, thread, next) : NEXT;
+}
+
+BODY(LINK_IS)
+{
+    if (B.ref)
+        return body_LINK(op, fp, thread, next);
+    A = vm_int(false);
+    return NEXT;
+}
+
 BODY(UNWIND)
 {
     return unwind(op, fp, thread);

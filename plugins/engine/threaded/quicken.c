@@ -111,7 +111,7 @@ static Linked link_field(VmThread *thread, const VmMethod *method, const CfInstr
 
 static Linked link_new(const VmClass *cls)
 {
-    bool is_plain = !cls->has_finalizer && cls->shape != VM_SHAPE_MIRROR &&
+    bool is_plain = cls->shape != VM_SHAPE_MIRROR &&
                     !(cls->lk.access & (CF_ACC_ABSTRACT | CF_ACC_INTERFACE)) &&
                     cls->lk.instance_size <= UINT16_MAX;
 
@@ -149,9 +149,6 @@ static Linked resolve(VmThread *thread, const Op *op, const VmValue *fp)
         return cls ? link_new(cls) : failed;
     case CF_OP_CHECKCAST:
     case CF_OP_INSTANCEOF:
-        /* For null the class is not resolved, and these ops do not look at it. */
-        if (!fp[is_cast ? op->a : op->b].ref)
-            return (Linked){.kind = is_cast ? OP_CAST_ANY : OP_IS_ANY, .is_provisional = true};
         cls = vm_resolve_class(thread, owner, instruction.index);
         return cls ? link_type_check(cls, is_cast) : failed;
     default:
@@ -172,10 +169,9 @@ OpKind threaded_link(Op *op, VmValue *fp, VmThread *thread)
     if (linked.kind == OP_UNWIND)
         return OP_UNWIND;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&threaded_code_lock);
-    if (info_of(code, op)->kind != OP_LINK)
+    if (info_of(code, op)->kind > OP_LINK_IS)
         return info_of(code, op)->kind;
-    if (linked.pointer || !linked.is_provisional)
-        op->pointer = linked.pointer;
+    op->pointer = linked.pointer;
     if (linked.sets_b)
         op->b = linked.b;
     if (!linked.is_provisional)

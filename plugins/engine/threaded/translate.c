@@ -14,7 +14,7 @@ static const uint16_t kind_of[256] = {
     [CF_OP_IASTORE] = OP_STORE_32, [CF_OP_LASTORE] = OP_STORE_64, [CF_OP_FASTORE] = OP_STORE_32,
     [CF_OP_DASTORE] = OP_STORE_64, [CF_OP_BASTORE] = OP_STORE_8,  [CF_OP_CASTORE] = OP_STORE_16,
     [CF_OP_SASTORE] = OP_STORE_16, [CF_OP_AASTORE] = OP_STORE_REFERENCE,
-    [CF_OP_ARRAYLENGTH] = OP_LENGTH, [CF_OP_ATHROW] = OP_THROW,
+    [CF_OP_ARRAYLENGTH] = OP_LENGTH, [CF_OP_ATHROW] = OP_THROW, [CF_OP_INSTANCEOF] = OP_LINK_IS,
     [CF_OP_MONITORENTER] = OP_LOCK,  [CF_OP_MONITOREXIT] = OP_UNLOCK,
 };
 // clang-format on
@@ -92,7 +92,7 @@ static void translate_cast(Translator *t)
     uint16_t object = operand(t, 1);
 
     note_roots(t);
-    emit(t, OP_LINK, object, 0, 0);
+    emit(t, OP_LINK_CAST, object, 0, 0);
 }
 
 /* The lengths are in consecutive registers from b. */

@@ -125,7 +125,7 @@ bool translate_join(Translator *t, uint32_t bci)
     return false;
 }
 
-/* Its body is empty, and the collector learns of finalizers when an object is allocated. */
+/* Its body is empty, so it needs no frame. */
 static bool is_object_constructor(const Translator *t)
 {
     const CfClass *file = t->method->lk.owner->file;
@@ -143,6 +143,9 @@ void translate_call(Translator *t)
     uint16_t *registers = call.arguments;
 
     if (is_object_constructor(t)) {
+        uint16_t object = operand(t, 1);
+        note_roots(t);
+        emit(t, OP_CONSTRUCT, object, 0, 0);
         t->depth--;
         return;
     }

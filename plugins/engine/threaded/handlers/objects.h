@@ -35,6 +35,20 @@ BODY(NEW)
     return NEXT;
 }
 
+SLOW(construct_finalizable)
+{
+    save_state(op, fp, thread);
+    vm_finish_construction(thread, vm_decode(A.ref));
+    return next_or_unwind(op, fp, thread);
+}
+
+BODY(CONSTRUCT)
+{
+    if (VM_UNLIKELY(vm_class_of(vm_decode(A.ref))->has_finalizer))
+        return construct_finalizable(op, fp, thread);
+    return NEXT;
+}
+
 SLOW(new_any_array)
 {
     save_state(op, fp, thread);
