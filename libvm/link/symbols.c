@@ -16,19 +16,36 @@ struct LkSymbols {
     GMutex lock;
 };
 
+/* The last eight bytes, or all of a shorter text. Overlapping loads spare a loop. */
+static uint64_t last_word(CfText text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    uint64_t word = 0;
+
+    if (text.length >= sizeof word)
+        memcpy(&word, bytes + text.length - sizeof word, sizeof word);
+    else if (text.length >= 4)
+        word = (uint64_t)cf_u4(bytes) << 32 | cf_u4(bytes + text.length - 4);
+    else if (text.length)
+        word = (uint32_t)bytes[0] << 16 | bytes[text.length / 2] << 8 | bytes[text.length - 1];
+    return word;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    return (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+}
+
 uint32_t lk_hash_text(CfText text)
 {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
-    uint64_t hash = text.length, word = 0;
-    uint32_t at = 0;
+    uint64_t hash = text.length, word;
 
-    for (; at + sizeof word <= text.length; at += sizeof word) {
+    for (size_t at = 0; at + sizeof word < text.length; at += sizeof word) {
         memcpy(&word, text.bytes + at, sizeof word);
-        hash = (hash ^ hash >> 32 ^ word) * multiplier;
+        hash = mix(hash, word);
     }
-    for (word = 0; at < text.length; at++)
-        word = word << 8 | (uint8_t)text.bytes[at];
-    return (uint32_t)((hash ^ hash >> 32 ^ word) * multiplier >> 32);
+    /* A product's low bits miss its factor's high ones, so the halves are folded once more. */
+    return (uint32_t)(mix(mix(hash, last_word(text)), 0) >> 32);
 }
 
 static Rows *new_rows(CfArena *arena, uint32_t capacity)

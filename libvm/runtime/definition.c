@@ -65,10 +65,13 @@ static bool check_package(VmThread *thread, const VmClass *cls)
 
 void vm_describe_method(VmMethod *method)
 {
-    CfText descriptor = lk_text(method->lk.descriptor);
+    CfParameters p = cf_parameters(lk_text(method->lk.descriptor));
+    uint32_t slots = !vm_is_static(method);
 
-    method->argument_slots = (uint16_t)(cf_parameter_slots(descriptor) + !vm_is_static(method));
-    method->return_type = cf_return_type(descriptor).bytes[0];
+    while (cf_parameters_next(&p))
+        slots += cf_type_slots(p.type.bytes[0]);
+    method->argument_slots = (uint16_t)slots;
+    method->return_type = p.type.bytes[p.type.length + 1]; /* past the closing parenthesis */
 }
 
 static void create_members(CfArena *arena, VmClass *cls, VmKnownClass id)
@@ -85,6 +88,15 @@ static void create_members(CfArena *arena, VmClass *cls, VmKnownClass id)
         vm_describe_method(vm_method(cls->lk.methods[i]));
 }
 
+/* An accessor extends a class of the library that is private to its package. No other loader's
+ * class may inherit its freedom. */
+static bool may_skip_checks(const VmClass *cls)
+{
+    const VmObject *loader = vm_deref(cls->loader->object);
+
+    return !loader || vm_class_of(loader) == vm_known[VM_DELEGATING_LOADER];
+}
+
 static void inherit_traits(VmClass *cls, VmKnownClass id)
 {
     const VmClass *super = vm_super(cls);
@@ -95,19 +107,11 @@ static void inherit_traits(VmClass *cls, VmKnownClass id)
         cls->shape = super->shape;
         cls->strength = super->strength;
         cls->has_finalizer = super->has_finalizer;
-        cls->skips_checks = super->skips_checks;
+        cls->skips_checks = super->skips_checks && may_skip_checks(cls);
     }
     if (finalize && !(finalize->access & CF_ACC_STATIC))
         cls->has_finalizer = !finalize->file->code || finalize->file->code->length > 1;
     cls->skips_checks |= id == VM_MAGIC_ACCESSOR;
-}
-
-/* An accessor extends a class of the library that is private to its package. */
-static bool may_skip_checks(const VmClass *cls)
-{
-    const VmObject *loader = vm_deref(cls->loader->object);
-
-    return cls->skips_checks && (!loader || vm_class_of(loader) == vm_known[VM_DELEGATING_LOADER]);
 }
 
 static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass id)
@@ -117,7 +121,7 @@ static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass
     create_members(arena, cls, id);
     inherit_traits(cls, id);
     VmHost host = vm_host(thread);
-    if ((!may_skip_checks(cls) && !lk_check_supertypes(&host.lk, &cls->lk, &error)) ||
+    if ((!cls->skips_checks && !lk_check_supertypes(&host.lk, &cls->lk, &error)) ||
         !lk_build_tables(arena, &cls->lk, &error)) {
         vm_throw_error(thread, error);
         return false;
@@ -140,6 +144,15 @@ static bool furnish_mirror(VmThread *thread, VmClass *cls, const VmDefinition *d
         vm_store_ref(mirror, vm_offsets.class_data, vm_deref(definition->class_data));
     }
     return true;
+}
+
+/* The class's mirror has its protection domain by now. */
+static bool check_supertype_packages(VmThread *thread, const VmClass *cls)
+{
+    for (uint32_t i = 0; i < cls->lk.interface_count; i++)
+        if (!vm_check_package_access(thread, cls->loader, cls, vm_class(cls->lk.interfaces[i])))
+            return false;
+    return !cls->lk.super || vm_check_package_access(thread, cls->loader, cls, vm_super(cls));
 }
 
 static VmClass *publish(VmThread *thread, VmClass *cls, const VmDefinition *definition)
@@ -181,7 +194,7 @@ static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *d
     if (!prepare(thread, arena, cls, id))
         return NULL;
     vm_known_shape(id, cls);
-    if (!furnish_mirror(thread, cls, definition))
+    if (!furnish_mirror(thread, cls, definition) || !check_supertype_packages(thread, cls))
         return NULL;
     vm_known_record_offsets(id, cls);
     cls = publish(thread, cls, definition);

@@ -63,7 +63,9 @@ bool vm_check_package_access(VmThread *thread, const VmLoader *loader, const VmC
     VmHandle domain = vm_root(thread, vm_load_ref(vm_mirror(from), vm_offsets.class_domain));
     while (vm_is_array(to))
         to = vm_component(to);
-    if (*domain && !vm_is_primitive(to))
+    /* A domain always has access to its own classes. */
+    if (*domain && !vm_is_primitive(to) &&
+        vm_deref(domain) != vm_load_ref(vm_mirror(to), vm_offsets.class_domain))
         vm_upcall(thread, VM_UPCALL_CHECK_PACKAGE_ACCESS, loader->object, to->mirror, domain);
     return !vm_failed(thread);
 }

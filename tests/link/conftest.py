@@ -31,7 +31,8 @@ def jars(tmp_path_factory) -> Jars:
     folder = tmp_path_factory.mktemp("jars")
     together = compile_java(HERE / "app", HERE / "old",
                             options=["--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"])
-    return Jars(pack(together, folder / "app.jar", "app"), pack(together, folder / "old.jar", "lib"),
+    return Jars(pack(together, folder / "app.jar", "app"),
+                pack(together, folder / "old.jar", "lib"),
                 pack(compile_java(HERE / "new"), folder / "new.jar", "lib"))
 
 

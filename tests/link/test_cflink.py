@@ -68,7 +68,8 @@ def test_agrees_with_what_is_thrown(vm, request, report, jars):
               for error in found["errors"] for place in error["places"]}
     expected = {(kind, file, int(line), plain(message)) for kind, file, line, message in thrown}
     # The VM meets a missing catch type as it verifies the class, so at the call.
-    catching = [{row for row in rows if "RemovedException" in row[3]} for rows in (places, expected)]
+    catching = [{row for row in rows if "RemovedException" in row[3]}
+                for rows in (places, expected)]
     assert [len(rows) for rows in catching] == [1, 1]
     assert places - catching[0] == expected - catching[1]
     assert {row[0] for row in places} == KINDS
@@ -89,6 +90,14 @@ def test_entry_without_main_offers_all_its_methods(report, jars):
 def test_matching_library_is_clean(report, jars):
     assert report("-cp", jars.old, EXPORT, jars.app, status=0)["errors"] == []
     assert causes(report("-cp", jars.old, jars.app)) == {"jdk.internal.misc.VM"}
+
+
+def test_broken_nest_names_its_cause(report, probes, tmp_path):
+    members = {file.name: file.read_bytes() for file in probes.glob("Nest$*.class")}
+    report("-cp", probes, write_jar(tmp_path / "members.jar", members), status=0)
+    [error] = report("members.jar")["errors"]
+    assert (error["error"], error["cause"]) == ("IllegalAccessError", "int Nest$Owner.secret")
+    assert error["places"][0]["message"].endswith("NoClassDefFoundError: Nest)")
 
 
 def test_java_base_is_clean(report):

@@ -18,8 +18,8 @@ def test_log_follows_a_class(modvm, probes, engine):
     assert ("load", f"from file:{probes}/") in steps
     assert ("initialise", "for new at Shapes.main:27") in steps
     assert "initialise Shapes$Base ('app') for its subtype Shapes$Derived\n" in log
-    assert re.search(r"resolve Shapes\$Base \('app'\) #\d+ java.lang.Object.<init>:\(\)V -> "
-                     r"java.lang.Object \('bootstrap'\)\n", log)
+    assert re.search(r"resolve Shapes \('app'\) #\d+ java.lang.System.out:\S+ -> "
+                     r"java.lang.System \('bootstrap'\)\n", log)
 
 
 def test_log_shows_failures(modvm, jars):

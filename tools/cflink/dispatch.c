@@ -49,7 +49,8 @@ static GPtrArray *types_of(Class *cls)
 {
     GPtrArray *types = g_ptr_array_new();
 
-    for (LkClass *c = &cls->lk; c; c = c->super)
+    g_ptr_array_add(types, cls);
+    for (LkClass *c = cls->lk.super; c; c = c->super)
         g_ptr_array_add(types, c);
     for (uint32_t i = 0; i < cls->lk.itable_length; i++)
         g_ptr_array_add(types, cls->lk.itable[i].interface);

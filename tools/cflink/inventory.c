@@ -1,5 +1,6 @@
 #include "inventory.h"
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { MAX_READERS = 4, NAMES_PER_BATCH = 64 };
@@ -173,8 +174,8 @@ static void *read_batches(void *data)
 {
     Prefetch *work = data;
 
-    for (guint end; (end = work->next += NAMES_PER_BATCH) - NAMES_PER_BATCH < work->names->len;)
-        for (guint i = end - NAMES_PER_BATCH; i < MIN(end, work->names->len); i++)
+    for (guint start; (start = atomic_fetch_add(&work->next, NAMES_PER_BATCH)) < work->names->len;)
+        for (guint i = start; i < MIN(start + NAMES_PER_BATCH, work->names->len); i++)
             class_path_find(work->path, cf_text(work->names->pdata[i]));
     return NULL;
 }

@@ -223,6 +223,25 @@ static LkClass *nest_host(const LkHost *host, LkClass *member)
     return &cls->nest_host->lk;
 }
 
+/* A private member is often out of reach only because the class that holds the nest is. */
+static void explain(const LkHost *host, GString *message, const LkClass *a, const LkClass *b,
+                    bool about_nests)
+{
+    const LkClass *members[] = {a, b};
+
+    for (size_t i = 0; about_nests && i < G_N_ELEMENTS(members); i++) {
+        uint16_t claim = lk_claimed_nest_host(members[i]);
+        const Failure *failure =
+            claim ? resolve_class((Program *)host, class_of(members[i]), claim)->failure : NULL;
+
+        if (failure) {
+            g_string_append_printf(message, " (a nest host cannot be loaded: %s: %s)",
+                                   failure->error, failure->message);
+            return;
+        }
+    }
+}
+
 static bool same_module(G_GNUC_UNUSED const LkHost *host, const LkClass *a, const LkClass *b)
 {
     return g_strcmp0(class_module(class_of(a)), class_module(class_of(b))) == 0;
@@ -251,7 +270,7 @@ Program *program_new(ClassPath *path)
 {
     Program *program = g_new0(Program, 1);
 
-    program->host = (LkHost){nest_host, module_allows, same_module, NULL};
+    program->host = (LkHost){nest_host, module_allows, same_module, explain};
     program->path = path;
     program->arena = cf_arena_new();
     program->symbol_arena = cf_arena_new();

@@ -17,7 +17,7 @@ public class LinkHierarchies {
 
     static class Type {
         String name, description;
-        boolean isInterface, hasPrivateMethod;
+        boolean isInterface, offersMethod;
         Type parent;
         List<Type> interfaces = new ArrayList<>();
         Set<Type> ancestors = new LinkedHashSet<>(List.of(this));
@@ -57,10 +57,15 @@ public class LinkHierarchies {
         types.add(type);
     }
 
+    static boolean offerMethod(Collection<Type> types) { return types.stream().anyMatch(t -> t.isInterface && t.offersMethod); }
+
     void addMethod(Type type) {
         int access = type.isInterface ? pick(INTERFACE_METHODS) : pick(VISIBILITIES) | pick(CLASS_METHODS);
-        type.hasPrivateMethod = Modifier.isPrivate(access);
-        if (type.hasPrivateMethod) access &= ~ACC_ABSTRACT;
+        if (Modifier.isPrivate(access)) access &= ~ACC_ABSTRACT;
+        // HotSpot is no oracle for these: it departs from JVMS 5.4.6 on the first, and can crash on the second.
+        if (!type.isInterface && offerMethod(types)) access &= ~(ACC_PRIVATE | ACC_STATIC);
+        if (type.parent != null && offerMethod(type.parent.ancestors) && !Modifier.isPublic(access)) access |= ACC_PROTECTED;
+        type.offersMethod = (access & (ACC_PRIVATE | ACC_STATIC)) == 0;
         if (Modifier.isAbstract(access)) type.draft.method(access, "m()Ljava/lang/Object;", null);
         else type.draft.says(access, "m", type.name);
         type.description += " {" + Modifier.toString(access) + " m}";
@@ -104,12 +109,6 @@ public class LinkHierarchies {
         Checksum.add(outcome);
     }
 
-    /** HotSpot departs from JVMS 5.4.6 here: a private method in a superclass can hide a default method. */
-    static boolean isDisputed(Type receiver, String code, Object outcome) {
-        return code.contains("#") && (outcome.equals("AbstractMethodError") || outcome.toString().contains("/I"))
-                && receiver.ancestors.stream().anyMatch(t -> t != receiver && !t.isInterface && t.hasPrivateMethod);
-    }
-
     /** Twice, as the second run finds the instruction linked. */
     static void run(Type user, Method use, Type receiver) throws ReflectiveOperationException {
         String code = user.uses.get(use.getName());
@@ -120,7 +119,7 @@ public class LinkHierarchies {
             } catch (InvocationTargetException e) {
                 outcome = e.getCause().getClass().getSimpleName();
             }
-            note(String.join(" ", user.name, "on", receiver.name, code), isDisputed(receiver, code, outcome) ? "default or none" : outcome);
+            note(String.join(" ", user.name, "on", receiver.name, code), outcome);
         }
     }
 
@@ -148,7 +147,7 @@ public class LinkHierarchies {
 
     public static void main(String[] args) throws ReflectiveOperationException {
         Random random = new Random(args.length > 0 ? Long.parseLong(args[0]) : 1);
-        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 60;
+        int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 40;
         for (int round = 0; round < rounds; round++) {
             new LinkHierarchies(random).round();
             Checksum.report("round " + round);

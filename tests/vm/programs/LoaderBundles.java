@@ -110,10 +110,24 @@ public class LoaderBundles {
         LinkMessages.report("javax.*", () -> moody.define(moody.cls("javax/fine/X", OBJECT).bytes()));
     }
 
+    @SuppressWarnings("removal")
+    static void closedPackages() {
+        Bundle a = new Exporter(), b = rival(a);
+        b.cls("Extends", "a/Lib");
+        b.cls("Implements", OBJECT, "a/Api");
+        System.setSecurityManager(new SecurityManager() {
+            @Override public void checkPermission(java.security.Permission permission) {}
+            @Override public void checkPackageAccess(String name) { if (name.equals("a")) throw new SecurityException("closed"); }
+        });
+        for (String name : "t/Token a/Lib Extends Implements".split(" ")) LinkMessages.report(name, () -> b.eval("new " + name + "; return"));
+        LinkMessages.report("own domain", () -> a.eval("new a/Heir; return"));
+    }
+
     public static void main(String[] args) throws Throwable {
         wiring();
         violations();
         chains();
         badLoaders();
+        closedPackages();
     }
 }
