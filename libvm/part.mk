@@ -6,7 +6,7 @@ PRODUCTS += $(LIBJVM) $(LIBLINK)
 # Objects are reached through many pointer types, and type checks count bits.
 VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
 JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
-VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit jdk jdk/* trace jni,libvm/$(part)/*.c)))
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit diagnose jdk jdk/* trace jni,libvm/$(part)/*.c)))
 
 $(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)
@@ -24,4 +24,4 @@ $(LIBJVM): $(VM_OBJECTS) $(PRINTER_OBJECTS) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFI
 	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete \
 	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) $(PRINTER_OBJECTS) \
 	    -Wl,--whole-archive $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) -Wl,--no-whole-archive \
-	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi) -lm
+	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi zlib) -lm

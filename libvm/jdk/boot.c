@@ -1,5 +1,7 @@
 #include "jdk/boot.h"
+#include "diagnose/heap_dump.h"
 #include "jdk/bindings.h"
+#include "jdk/host.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
@@ -109,5 +111,7 @@ void vm_shut_down(VmThread *thread)
     vm_catch(thread);
     vm_upcall(thread, VM_UPCALL_SHUTDOWN);
     vm_catch(thread);
+    if (!vm_dump_at_exit(thread))
+        vm_exit(1);
     vm_stop_world(thread);
 }

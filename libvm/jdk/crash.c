@@ -1,4 +1,5 @@
 #include "jdk/crash.h"
+#include "diagnose/attach.h"
 #include "jdk/host.h"
 #include "jdk/thread_dump.h"
 #include "runtime/threads.h"
@@ -10,6 +11,7 @@
 
 enum { SIGNAL_STACK_SIZE = 64 << 10, MOST_C_FRAMES = 32, REPORT_SECONDS = 10 };
 
+static const VmLines errors = {STDERR_FILENO, NULL};
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 static struct sigaction host_actions[NSIG];
 
@@ -27,16 +29,16 @@ static void write_java_stack(void)
     const VmThread *thread = vm_current_thread();
 
     if (thread)
-        vm_write_thread(STDERR_FILENO, thread);
+        vm_write_thread(errors, thread);
     else
-        vm_write_line(STDERR_FILENO, "The thread is no Java thread.");
+        vm_write_line(errors, "The thread is no Java thread.");
 }
 
 static void write_c_stack(void)
 {
     void *frames[MOST_C_FRAMES];
 
-    vm_write_line(STDERR_FILENO, "C frames:");
+    vm_write_line(errors, "C frames:");
     backtrace_symbols_fd(frames, backtrace(frames, MOST_C_FRAMES), STDERR_FILENO);
 }
 
@@ -46,7 +48,7 @@ static void write_section(void (*write_text)(void))
     if (sigsetjmp(after_section, true) == 0)
         write_text();
     else
-        vm_write_line(STDERR_FILENO, "\t(the rest is unreadable)");
+        vm_write_line(errors, "\t(the rest is unreadable)");
 }
 
 static void report(int number, const siginfo_t *info)
@@ -55,10 +57,10 @@ static void report(int number, const siginfo_t *info)
     signal(SIGALRM, SIG_DFL);
     alarm(REPORT_SECONDS);
     if (info->si_code > 0)
-        vm_write_line(STDERR_FILENO, "modvm: crashed with SIG%s at address %p",
-                      sigabbrev_np(number), info->si_addr);
+        vm_write_line(errors, "modvm: crashed with SIG%s at address %p", sigabbrev_np(number),
+                      info->si_addr);
     else
-        vm_write_line(STDERR_FILENO, "modvm: crashed with SIG%s", sigabbrev_np(number));
+        vm_write_line(errors, "modvm: crashed with SIG%s", sigabbrev_np(number));
     write_section(write_java_stack);
     write_section(write_c_stack);
     alarm(0);
@@ -77,6 +79,7 @@ static void on_crash(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
     report(number, info);
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
         sigaction(fatal_signals[i], &host_actions[fatal_signals[i]], NULL);
+    vm_attach_stop();
     vm_run_abort_hook();
     if (info->si_code <= 0) /* a true fault recurs by itself */
         raise(number);

@@ -1,4 +1,5 @@
 #include "jdk/host.h"
+#include "diagnose/attach.h"
 #include "jni/env.h"
 #include "runtime/exceptions.h"
 #include "runtime/options.h"
@@ -24,6 +25,7 @@ bool vm_set_hook(const char *option, void *function)
 
 void vm_exit(int status)
 {
+    vm_attach_stop();
     if (exit_hook)
         exit_hook(status);
     exit(status);

@@ -17,6 +17,10 @@
     X(MEMORY_MANAGER,       "sun/management/MemoryManagerImpl") \
     X(COLLECTOR,            "sun/management/GarbageCollectorImpl") \
     X(EXTENDED_COLLECTOR,   "com/sun/management/internal/GarbageCollectorExtImpl") \
+    X(FLAG,                 "com/sun/management/internal/Flag") \
+    X(FLAG_ORIGIN,          "com/sun/management/VMOption$Origin") \
+    X(SUPPORT,              "jdk/internal/vm/VMSupport") \
+    X(IO_EXCEPTION,         "java/io/IOException") \
     X(GC_INFO,              "com/sun/management/GcInfo")
 
 #define VM_SERVICE_FIELDS(X) \
@@ -40,6 +44,12 @@
     X(DISPATCH_SIGNAL,   SIGNAL,       "dispatch",   "(I)V") \
     X(SET_PROPERTY,      PROPERTIES,   "setProperty", \
                          "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;") \
+    X(RUN_FINALIZATION,  SYSTEM,       "runFinalization", "()V") \
+    X(SERIALIZE_PROPERTIES, SUPPORT,   "serializePropertiesToByteArray", "()[B") \
+    X(FLAG_ORIGIN,       FLAG_ORIGIN,  "valueOf", \
+                         "(Ljava/lang/String;)Lcom/sun/management/VMOption$Origin;") \
+    X(NEW_FLAG,          FLAG,         "<init>", \
+                         "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V") \
     X(NEW_MEMORY_USAGE,  MEMORY_USAGE, "<init>",     "(JJJJ)V") \
     X(NEW_MEMORY_POOL,   MEMORY_POOL,  "<init>",     "(Ljava/lang/String;ZJJ)V") \
     X(NEW_MEMORY_MANAGER, MEMORY_MANAGER, "<init>",  "(Ljava/lang/String;)V") \

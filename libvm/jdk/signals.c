@@ -1,6 +1,7 @@
 #include "jdk/signals.h"
+#include "diagnose/attach.h"
+#include "diagnose/thread_report.h"
 #include "jdk/crash.h"
-#include "jdk/thread_dump.h"
 #include "jni/env.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
@@ -45,10 +46,10 @@ static sighandler_t handler_of(int number)
 
 static void dispatch(VmThread *thread, int number)
 {
-    if (number == SIGQUIT)
-        vm_print_thread_dump(thread);
-    else
+    if (number != SIGQUIT)
         vm_upcall(thread, VM_UPCALL_DISPATCH_SIGNAL, number);
+    else if (!vm_attach_on_request())
+        vm_print_thread_dump(thread);
     vm_catch(thread);
 }
 

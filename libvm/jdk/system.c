@@ -1,4 +1,5 @@
 /* The exports on time, memory, the machine and the end of the process. */
+#include "diagnose/heap_dump.h"
 #include "jdk/host.h"
 #include "jni/env.h"
 #include "runtime/heap.h"
@@ -36,9 +37,15 @@ VM_EXPORT(void, JVM_BeforeHalt, void)
 {
 }
 
+static bool dump_at_exit(void)
+{
+    VM_ENTER(thread, vm_env(vm_current_thread()));
+    return vm_dump_at_exit(thread);
+}
+
 VM_EXPORT(void, JVM_Halt, jint status)
 {
-    vm_exit(status);
+    vm_exit(dump_at_exit() || status ? status : 1);
 }
 
 VM_EXPORT(void, JVM_GC, void)

@@ -1,4 +1,6 @@
 /* The invocation API: how a launcher or an embedding program starts and ends the VM. */
+#include "diagnose/attach.h"
+#include "diagnose/heap_dump.h"
 #include "jdk/boot.h"
 #include "jdk/crash.h"
 #include "jdk/host.h"
@@ -100,6 +102,7 @@ static jint destroy_java_vm(JavaVM *vm G_GNUC_UNUSED)
     vm_shut_down(thread);
     phase = VM_DESTROYED;
     vm_signals_stop();
+    vm_attach_stop();
     return JNI_OK;
 }
 
@@ -164,13 +167,15 @@ static bool configure(const JavaVMInitArgs *args, GError **error)
 
 static VmThread *start(GError **error)
 {
-    if (!vm_open_libjava(error))
+    if (!vm_check_exit_dump(error) || !vm_open_libjava(error))
         return NULL;
     fill_function_table(&vm_jni_functions);
     vm_crash_handler_install();
     VmThread *thread = vm_boot(error);
     if (thread && !vm_signals_start(thread))
         vm_catch(thread); /* signals then keep their default effect */
+    else if (thread)
+        vm_attach_start();
     return thread;
 }
 

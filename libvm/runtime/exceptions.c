@@ -1,4 +1,5 @@
 #include "runtime/exceptions.h"
+#include "diagnose/heap_dump.h"
 #include "jdk/backtrace.h"
 #include "runtime/calls.h"
 #include "runtime/heap.h"
@@ -136,6 +137,7 @@ void vm_throw_out_of_memory(VmThread *thread, const char *message)
         return;
     }
     record->is_out_of_memory = true;
+    vm_dump_on_out_of_memory(thread, message);
     throw_bare_error(thread, VM_OUT_OF_MEMORY_ERROR, message);
     record->is_out_of_memory = false;
 }

@@ -202,6 +202,17 @@ static bool append_boot_path(const Use *use, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+static bool set_path(const Use *use, GError **error G_GNUC_UNUSED)
+{
+    *(const char **)use->data = g_intern_string(use->value);
+    return true;
+}
+
+static bool set_gzip_level(const Use *use, GError **error)
+{
+    return vm_parse_gzip_level(use->value, error);
+}
+
 static bool add_assertion(const Use *use, GError **error G_GNUC_UNUSED)
 {
     g_ptr_array_add(vm_assertion_options, g_strdup(use->text));
@@ -306,6 +317,13 @@ static const Option options[] = {
     {"-XX:?ShowCodeDetailsInExceptionMessages", NULL, set_flag, &vm_options.show_null_details, NULL},
     {"-XX:?IgnoreUnrecognizedVMOptions", NULL, request_flag, REQUEST(ignores_unknown), "skip unknown options"},
 
+    {"--heap-dump=", "FILE", set_path, &vm_options.exit_dump_path, "write a heap dump at exit"},
+    {"-XX:?HeapDumpOnOutOfMemoryError", NULL, set_flag, &vm_options.dumps_on_out_of_memory, "write one when memory first runs out"},
+    {"-XX:HeapDumpPath=", "FILE|FOLDER", set_path, &vm_options.heap_dump_path, "where that one goes"},
+    {"-XX:HeapDumpGzipLevel=", "N", set_gzip_level, NULL, "compress both kinds, at a level from 1 to 9"},
+    {"-XX:?DisableAttachMechanism", NULL, set_flag, &vm_options.disables_attach, "keep jcmd, vmdiag and the like out"},
+    {"-XX:?UsePerfData", NULL, set_flag, &vm_options.uses_perf_data, "let jps and vmdiag list this VM"},
+
     {"-javaagent:", "", refuse, "Java agents", NULL},
     {"-agentlib:", "", refuse, "JVM TI agents", NULL},
     {"-agentpath:", "", refuse, "JVM TI agents", NULL},
@@ -313,7 +331,6 @@ static const Option options[] = {
     {"-Xcheck:jni", NULL, refuse, "checked mode of JNI", NULL},
     {"-Xlog", "", refuse, "unified logging; use --log=TOPIC,...", NULL},
     {"-XX:StartFlightRecording", "", refuse, "flight recorder", NULL},
-    {"-XX:+HeapDumpOnOutOfMemoryError", NULL, refuse, "heap dumps", NULL},
     {"-XX:+ExitOnOutOfMemoryError", NULL, refuse, "exit on a full heap", NULL},
     {"-XX:MaxRAM", "", refuse, "heap sizing by share of memory; use -XmxSIZE", NULL},
 };
@@ -328,9 +345,8 @@ static const char *const harmless[] = {
     "-XX:?UseSerialGC", "-XX:?UseParallelGC", "-XX:?UseG1GC", "-XX:?UseZGC",
     "-XX:?UseShenandoahGC", "-XX:ConcGCThreads=*",
     "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
-    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch", "-XX:?UsePerfData",
+    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
-    "-XX:?DisableAttachMechanism", "-XX:-HeapDumpOnOutOfMemoryError",
 };
 // clang-format on
 

@@ -18,6 +18,16 @@ bool vm_option_fail(GError **error, const char *format, ...)
     return false;
 }
 
+bool vm_parse_gzip_level(const char *text, GError **error)
+{
+    guint64 level = 0;
+
+    if (!g_ascii_string_to_unsigned(text, 10, 0, 9, &level, NULL))
+        return vm_option_fail(error, "expected a level from 0 to 9");
+    vm_options.heap_dump_gzip = (uint32_t)level;
+    return true;
+}
+
 void vm_options_reset(void)
 {
     g_strfreev(vm_options.boot_append);
@@ -35,6 +45,7 @@ void vm_options_reset(void)
         .stack_size = VM_DEFAULT_STACK_SIZE,
         .show_null_details = true,
         .verifies_remote = true,
+        .uses_perf_data = true,
         .max_trace_depth = 1024};
     vm_assertion_options = g_ptr_array_new_with_free_func(g_free);
     vm_input_arguments = g_ptr_array_new_with_free_func(g_free);

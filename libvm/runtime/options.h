@@ -22,11 +22,18 @@ typedef struct {
     bool verifies_local;      /* the boot loader's classes, and so all others too */
     bool verifies_remote;     /* the classes of other loaders */
     bool leaves_signals;      /* -Xrs */
+
+    bool disables_attach;        /* -XX:+DisableAttachMechanism */
+    bool uses_perf_data;         /* -XX:+UsePerfData */
+    bool dumps_on_out_of_memory; /* -XX:+HeapDumpOnOutOfMemoryError */
+    uint32_t heap_dump_gzip;     /* -XX:HeapDumpGzipLevel */
+    const char *heap_dump_path;  /* -XX:HeapDumpPath, or NULL */
+    const char *exit_dump_path;  /* --heap-dump, or NULL */
 } VmOptions;
 
 enum { VM_DEFAULT_STACK_SIZE = 1 << 20 };
 
-/* Fixed before the VM boots. */
+/* Fixed before the VM boots, but for the few that diagnose/flags.c can write. */
 extern VmOptions vm_options;
 
 /* Each -ea, -da, -esa and -dsa option, long forms too, oldest first, as the user wrote it. */
@@ -51,6 +58,9 @@ GQuark vm_option_error_quark(void);
 
 /* Sets `error`, and returns false. */
 bool vm_option_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets heap_dump_gzip. */
+bool vm_parse_gzip_level(const char *text, GError **error);
 
 /* Gives everything above its default. */
 void vm_options_reset(void);

@@ -29,25 +29,37 @@ static void visit_open_calls(VmTrace *trace, VmOpenCall *open, VmVisitor *visito
     }
 }
 
-static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor)
+void vm_visit_thread_state(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor)
 {
-    VmThread *thread = &record->thread;
-    VmRef *fields[] = {&thread->object, &thread->exception, &record->blocked_on, &record->released,
+    VmRef *fields[] = {&record->thread.exception, &record->blocked_on, &record->released,
                        &record->sent_exception};
 
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         visitor->visit(visitor, fields[i]);
+    visit_open_calls(trace, record->open_calls, visitor);
+}
+
+void vm_visit_frame(const VmFrames *frames, VmVisitor *visitor)
+{
+    if (frames->entry->native)
+        visit_arguments(frames->frame.method, frames->frame.slots, visitor);
+    else
+        vm_engine->visit_frame(&frames->frame, visitor);
+}
+
+static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor)
+{
+    VmThread *thread = &record->thread;
+
+    visitor->visit(visitor, &thread->object);
+    vm_visit_thread_state(trace, record, visitor);
     for (VmRef *handle = record->handle_base; handle < thread->handle_top; handle++)
         visitor->visit(visitor, handle);
     for (VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
         visitor->visit(visitor, &lock->object);
-    visit_open_calls(trace, record->open_calls, visitor);
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
         vm_scan_class(trace, vm_method_owner(frames.frame.method), vm_show_visitor, visitor);
-        if (frames.entry->native)
-            visit_arguments(frames.frame.method, frames.frame.slots, visitor);
-        else
-            vm_engine->visit_frame(&frames.frame, visitor);
+        vm_visit_frame(&frames, visitor);
     }
 }
 

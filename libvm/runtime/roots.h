@@ -1,6 +1,8 @@
 /* What the parts of the heap share among themselves. */
 #pragma once
+#include "runtime/calls.h"
 #include "runtime/heap.h"
+#include "runtime/threads.h"
 
 struct VmTrace {
     VmTraceScope scope;
@@ -21,6 +23,10 @@ void vm_retire_buffer(VmThread *thread);
 
 /* At the end of each pause, once every object is in its place. */
 void vm_references_after_pause(void);
+
+/* A thread's roots are its Thread object, handles and locks, and these two. */
+void vm_visit_frame(const VmFrames *frames, VmVisitor *visitor);
+void vm_visit_thread_state(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor);
 
 void vm_visit_pending_references(VmVisitor *visitor);
 void vm_visit_globals(VmVisitor *visitor);

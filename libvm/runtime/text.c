@@ -80,3 +80,27 @@ char *vm_string_to_mutf8(const VmObject *string)
     text[cf_mutf8_encode(units, count, text)] = '\0';
     return text;
 }
+
+gunichar vm_next_character(CfText text, uint32_t *at)
+{
+    gunichar c = cf_mutf8_next_code_point(text, at);
+
+    return c && g_unichar_validate(c) ? c : 0xfffd;
+}
+
+char *vm_to_utf8(const char *mutf8)
+{
+    CfText text = cf_text(mutf8);
+    GString *utf8 = g_string_sized_new(text.length);
+
+    for (uint32_t at = 0; at < text.length;)
+        g_string_append_unichar(utf8, vm_next_character(text, &at));
+    return g_string_free(utf8, false);
+}
+
+char *vm_string_to_utf8(const VmObject *string)
+{
+    g_autofree char *mutf8 = vm_string_to_mutf8(string);
+
+    return vm_to_utf8(mutf8);
+}

@@ -33,3 +33,10 @@ void vm_string_region(const VmObject *string, int32_t start, int32_t count, uint
 
 /* The text in modified UTF-8, to be freed with g_free. NULL for null. */
 char *vm_string_to_mutf8(const VmObject *string);
+
+/* True UTF-8, for the world outside Java. NUL and lone surrogates become U+FFFD. */
+
+gunichar vm_next_character(CfText text, uint32_t *at);
+/* The caller frees these two. */
+char *vm_to_utf8(const char *mutf8);
+char *vm_string_to_utf8(const VmObject *string);

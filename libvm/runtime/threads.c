@@ -10,6 +10,7 @@
 #include "runtime/text.h"
 #include "runtime/world.h"
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     HANDLE_CAPACITY = 1 << 22,
@@ -103,6 +104,7 @@ static void become(VmThreadRecord *record)
     size_t size = 0;
 
     record->os_thread = pthread_self();
+    record->os_id = gettid();
     if (pthread_getattr_np(record->os_thread, &attributes) == 0) {
         pthread_attr_getstack(&attributes, &lowest, &size);
         vm_crash_guard_thread(&attributes);

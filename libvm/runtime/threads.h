@@ -31,6 +31,7 @@ struct VmThreadRecord {
     size_t mapped_size;
     const char *c_stack_limit;
     pthread_t os_thread;
+    pid_t os_id;
     uint64_t allocated_bytes; /* with the whole of its present buffer */
 
     _Atomic uint32_t wakeup; /* futex: an event of a monitor, or an interrupt */

@@ -346,12 +346,13 @@ def test_program_survives_a_thread_dump_and_a_broken_pipe(classes):
         child.send_signal(signal.SIGPIPE)
         child.send_signal(signal.SIGXFSZ)
         child.send_signal(signal.SIGQUIT)
-        assert child.stdout.readline() == "Full thread dump:\n"
+        assert re.fullmatch(r"[\d-]+ [\d:]+\n", child.stdout.readline())
+        assert child.stdout.readline().startswith("Full thread dump ")
         child.stdin.close()
         rest = child.stdout.read()
         assert child.wait(60) == 0
-    assert re.search(r'"main"\n(.+\n)*\tat Signals.main\(Signals.java:\d+\)\n\t- locked ', rest)
-    assert '"Reference Handler" daemon' in rest
+    assert re.search(r'"main".*\n(.+\n)*\tat Signals.main\(Signals.java:\d+\)\n\t- locked ', rest)
+    assert re.search(r'"Reference Handler" #\d+ daemon', rest)
     assert rest.endswith("hook\n")
 
 

@@ -32,9 +32,10 @@ def test_the_collector_has_a_bean(modvm, classes, option, line):
 
 
 def test_an_unimplemented_native_names_itself(modvm, classes):
-    result = modvm("-cp", classes, "Unimplemented")
+    result = modvm("--add-exports=java.management/sun.management=ALL-UNNAMED",
+                   "-cp", classes, "Unimplemented")
     assert result.returncode == 1
-    assert re.search(r"InternalError: .*dumpHeap0.*not implemented", result.stderr)
+    assert re.search(r"InternalError: .*getMethodDataSize.*not implemented", result.stderr)
 
 
 def symbols(kind, *libraries):

@@ -90,13 +90,6 @@ static const VmBinding class_loading_bindings[] = {
     {NULL},
 };
 
-/* HotSpotDiagnosticMXBean finds that none of HotSpot's flags exists. */
-static const VmBinding flag_bindings[] = {
-    {"getInternalFlagCount", .builtin = zero},
-    {"getFlags", "([Ljava/lang/String;[Lcom/sun/management/internal/Flag;I)I", .builtin = zero},
-    {NULL},
-};
-
 const VmClassBindings vm_management_bindings[] = {
     {"sun/management/VMManagementImpl", runtime_bindings},
     {"sun/management/ClassLoadingImpl", class_loading_bindings},
@@ -107,6 +100,7 @@ const VmClassBindings vm_management_bindings[] = {
     {"sun/management/ThreadImpl", vm_thread_usage_bindings},
     {"sun/management/ThreadImpl", vm_thread_info_bindings},
     {"com/sun/management/internal/GcInfoBuilder", vm_gc_info_bindings},
-    {"com/sun/management/internal/Flag", flag_bindings},
+    {"com/sun/management/internal/Flag", vm_flag_bindings},
+    {"com/sun/management/internal/HotSpotDiagnostic", vm_diagnostic_bindings},
     {NULL},
 };

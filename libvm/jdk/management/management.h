@@ -10,6 +10,8 @@ extern const VmBinding vm_collector_bindings[];
 extern const VmBinding vm_gc_info_bindings[];
 extern const VmBinding vm_thread_usage_bindings[];
 extern const VmBinding vm_thread_info_bindings[];
+extern const VmBinding vm_diagnostic_bindings[]; /* these two are in diagnose/beans.c */
+extern const VmBinding vm_flag_bindings[];
 
 /* A builtin that needs neither its thread nor its arguments, and returns `value`. */
 #define VM_GETTER(name, value)                                                       \

@@ -10,46 +10,6 @@
 /* More bits of a thread's state, from JVM TI. */
 enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000 };
 
-static int32_t status_of(const VmThreadRecord *record)
-{
-    return VM_FIELD(int32_t, vm_decode(record->thread.object), vm_offsets.thread_status);
-}
-
-static bool is_parked(const VmThreadRecord *record)
-{
-    return status_of(record) == VM_THREAD_PARKED || status_of(record) == VM_THREAD_PARKED_TIMED;
-}
-
-/* The monitor or the park blocker that the thread waits for, or NULL. */
-static VmObject *awaited_by(const VmThreadRecord *record)
-{
-    if (is_parked(record))
-        return vm_load_ref(vm_decode(record->thread.object), vm_offsets.thread_blocker);
-    return status_of(record) == VM_THREAD_RUNNABLE ? NULL : vm_decode(record->blocked_on);
-}
-
-/* NULL unless `object` is a synchronizer that a thread owns. */
-static VmObject *synchronizer_owner(const VmObject *object)
-{
-    const VmClass *cls = vm_known[VM_SYNCHRONIZER];
-
-    return cls && vm_is_instance(object, cls) ? vm_load_ref(object, vm_offsets.synchronizer_owner)
-                                              : NULL;
-}
-
-/* The Thread that holds what `record` waits for, or NULL. */
-static VmObject *obstacle_of(const VmThreadRecord *record)
-{
-    const VmObject *awaited = awaited_by(record);
-
-    if (!awaited || is_parked(record))
-        return synchronizer_owner(awaited);
-    for (const VmThreadRecord *other = vm_threads(); other; other = other->next)
-        if (vm_holds_lock(&other->thread, awaited))
-            return vm_decode(other->thread.object);
-    return NULL;
-}
-
 /* An array of the objects in `handles`, in the caller's scope. */
 static VmHandle array_of(VmThread *thread, VmKnownClass component, const GPtrArray *handles)
 {
@@ -62,41 +22,18 @@ static VmHandle array_of(VmThread *thread, VmKnownClass component, const GPtrArr
 
 /* Deadlocks. */
 
-/* From each thread to the thread that blocks it. */
-static GHashTable *wait_graph(bool with_synchronizers)
-{
-    GHashTable *graph = g_hash_table_new(NULL, NULL);
-
-    for (VmThreadRecord *record = vm_threads(); record; record = record->next) {
-        if (!vm_is_live(record))
-            continue;
-        bool waits =
-            status_of(record) == VM_THREAD_BLOCKED || (with_synchronizers && is_parked(record));
-        const VmObject *obstacle = waits ? obstacle_of(record) : NULL;
-        if (obstacle)
-            g_hash_table_insert(graph, record, vm_thread_of(obstacle));
-    }
-    return graph;
-}
-
-static bool is_in_cycle(GHashTable *graph, const void *start)
-{
-    const void *at = g_hash_table_lookup(graph, start);
-
-    for (guint steps = g_hash_table_size(graph); steps && at && at != start; steps--)
-        at = g_hash_table_lookup(graph, at);
-    return at == start;
-}
-
 static VmValue find_deadlocked(VmThread *thread, bool with_synchronizers)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     vm_stop_world(thread);
-    g_autoptr(GHashTable) graph = wait_graph(with_synchronizers);
-    for (const VmThreadRecord *record = vm_threads(); record; record = record->next)
-        if (is_in_cycle(graph, record))
-            g_ptr_array_insert(found, 0, vm_root(thread, vm_decode(record->thread.object)));
+    g_autoptr(GPtrArray) cycles = vm_find_deadlocks(with_synchronizers);
+    for (guint i = 0; i < cycles->len; i++) {
+        const GPtrArray *cycle = cycles->pdata[i];
+        for (guint j = 0; j < cycle->len; j++)
+            g_ptr_array_add(found,
+                            vm_root(thread, vm_decode(((VmThread *)cycle->pdata[j])->object)));
+    }
     vm_resume_world();
     return found->len ? vm_object_value(vm_deref(array_of(thread, VM_THREAD, found))) : VM_VOID;
 }
@@ -166,10 +103,10 @@ static void add_all_monitors(const Dump *dump, Snapshot *snapshot, const VmThrea
 static int32_t state_of(const VmThreadRecord *record)
 {
     const VmEntry *entry = record->thread.entry;
-    bool in_native = status_of(record) == VM_THREAD_RUNNABLE && entry && entry->native &&
+    bool in_native = vm_status_of(record) == VM_THREAD_RUNNABLE && entry && entry->native &&
                      !vm_find_builtin(entry->native);
 
-    return status_of(record) | (record->is_suspended ? STATE_SUSPENDED : 0) |
+    return vm_status_of(record) | (record->is_suspended ? STATE_SUSPENDED : 0) |
            (in_native ? STATE_IN_NATIVE : 0);
 }
 
@@ -180,8 +117,8 @@ static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){
         .object = vm_root(dump->thread, vm_decode(record->thread.object)),
-        .awaited = vm_root(dump->thread, awaited_by(record)),
-        .obstacle = vm_root(dump->thread, obstacle_of(record)),
+        .awaited = vm_root(dump->thread, vm_awaited_by(record)),
+        .obstacle = vm_root(dump->thread, vm_obstacle_of(record)),
         .state = state_of(record),
         .blocked_count = (int64_t)record->blocked_count,
         .waited_count = (int64_t)record->waited_count,
@@ -199,7 +136,7 @@ static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
 static void add_if_owned(VmObject *object, void *context)
 {
     const Dump *dump = context;
-    const VmObject *owner = synchronizer_owner(object);
+    const VmObject *owner = vm_synchronizer_owner(object);
 
     for (guint i = 0; owner && i < dump->snapshots->len; i++) {
         const Snapshot *snapshot = dump->snapshots->pdata[i];

@@ -1,46 +1,17 @@
 /* What each thread has used of the processor and of the heap. */
-#include "jdk/known.h"
 #include "jdk/management/management.h"
 #include "jdk/thread_list.h"
 #include "runtime/heap.h"
 #include "runtime/spaces.h"
-#include <time.h>
 
 bool vm_measures_cpu_time = true, vm_measures_allocation = true;
 
 const VmThreadRecord *vm_thread_with_id(int64_t id)
 {
     for (const VmThreadRecord *record = vm_threads(); record; record = record->next)
-        if (vm_is_live(record) &&
-            VM_FIELD(int64_t, vm_decode(record->thread.object), vm_offsets.thread_id) == id)
+        if (vm_is_live(record) && vm_thread_id(vm_decode(record->thread.object)) == id)
             return record;
     return NULL;
-}
-
-/* Linux keeps the kind of a thread's clock in the low bits of its id. */
-enum { CLOCK_KIND_MASK = 3, CLOCK_KIND_USER = 1, CLOCK_KIND_TOTAL = 2 };
-
-static int64_t read_clock(const VmThreadRecord *record, int kind)
-{
-    clockid_t clock = 0;
-    struct timespec time;
-
-    if (!record->os_thread) /* it has yet to run */
-        return 0;
-    if (pthread_getcpuclockid(record->os_thread, &clock) != 0 ||
-        clock_gettime((clock & ~CLOCK_KIND_MASK) | kind, &time) != 0)
-        return -1;
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
-
-static int64_t cpu_time(const VmThreadRecord *record)
-{
-    return read_clock(record, CLOCK_KIND_TOTAL);
-}
-
-static int64_t user_time(const VmThreadRecord *record)
-{
-    return read_clock(record, CLOCK_KIND_USER);
 }
 
 static int64_t allocated_bytes(const VmThreadRecord *record)
@@ -90,8 +61,8 @@ static VmValue measure_each(VmThread *thread, const VmValue *args, Measure measu
         return measure_each(thread, args, measure);                   \
     }
 
-DEFINE_MEASURE(cpu_time)
-DEFINE_MEASURE(user_time)
+DEFINE_MEASURE(vm_cpu_time)
+DEFINE_MEASURE(vm_user_time)
 DEFINE_MEASURE(allocated_bytes)
 
 VM_GETTER(total_allocated_bytes, vm_long((int64_t)(vm_freed_bytes() + vm_heap_usage().used)))
@@ -105,10 +76,10 @@ static VmValue reset_peak(VmThread *thread G_GNUC_UNUSED, VmValue *args G_GNUC_U
 }
 
 const VmBinding vm_thread_usage_bindings[] = {
-    {"getThreadTotalCpuTime0", .builtin = cpu_time_of_one},
-    {"getThreadTotalCpuTime1", .builtin = cpu_time_of_each},
-    {"getThreadUserCpuTime0", .builtin = user_time_of_one},
-    {"getThreadUserCpuTime1", .builtin = user_time_of_each},
+    {"getThreadTotalCpuTime0", .builtin = vm_cpu_time_of_one},
+    {"getThreadTotalCpuTime1", .builtin = vm_cpu_time_of_each},
+    {"getThreadUserCpuTime0", .builtin = vm_user_time_of_one},
+    {"getThreadUserCpuTime1", .builtin = vm_user_time_of_each},
     {"getThreadAllocatedMemory0", .builtin = allocated_bytes_of_one},
     {"getThreadAllocatedMemory1", .builtin = allocated_bytes_of_each},
     {"getTotalThreadAllocatedMemory", .builtin = total_allocated_bytes},

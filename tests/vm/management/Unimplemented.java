@@ -1,9 +1,11 @@
-// Asks for a heap dump, which the VM cannot write.
-import com.sun.management.HotSpotDiagnosticMXBean;
+// Asks for one of HotSpot's internal counters, which the VM does not keep.
 import java.lang.management.ManagementFactory;
 
 public class Unimplemented {
     public static void main(String[] args) throws Exception {
-        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap("a.hprof", true);
+        ManagementFactory.getRuntimeMXBean();
+        Object bean = Class.forName("sun.management.ManagementFactoryHelper")
+                .getMethod("getHotspotClassLoadingMBean").invoke(null);
+        Class.forName("sun.management.HotspotClassLoadingMBean").getMethod("getMethodDataSize").invoke(bean);
     }
 }
