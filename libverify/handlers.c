@@ -96,8 +96,9 @@ static bool sweep_to(VfHandlers *handlers, uint32_t bci)
     for (; handlers->swept <= bci; handlers->swept++) {
         const Position *position = &handlers->positions[handlers->swept];
 
+        has_started |= position->starting != 0;
         for (uint32_t n = position->starting; n; n = handlers->rows[n - 1].next_starting)
-            set_active(handlers, n - 1, has_started = true);
+            set_active(handlers, n - 1, true);
         for (uint32_t n = position->ending; n; n = handlers->rows[n - 1].next_ending)
             set_active(handlers, n - 1, false);
     }

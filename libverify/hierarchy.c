@@ -51,9 +51,11 @@ static bool is_assignable_to_class(VfVerifier *v, VfType from, VfType to)
 {
     if (to == VF_OBJECT)
         return true;
-    if (v->infers && vf_is_array(from) &&
-        (arrays_implement(to) || vf_is_array(from = without_primitives(from))))
-        return arrays_implement(to);
+    if (v->infers && vf_is_array(from)) {
+        from = without_primitives(from);
+        if (arrays_implement(to) || vf_is_array(from))
+            return arrays_implement(to);
+    }
     const VfClass *target = load(v, to);
     if (!target)
         return false;

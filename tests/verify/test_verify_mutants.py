@@ -9,6 +9,7 @@ from support import JAVA, MODVM, jar, run
 from verdicts import Verdict, helpers, tool_errors, vm_verdicts
 
 JARS = [jar(name) for name in ("asm", "junit", "guava", "clojure", "scala-library", "ecj")]
+LIBRARY = [*JARS, jar("spec.alpha"), jar("core.specs.alpha")]  # clojure.jar's Class-Path
 FORMAT_ERRORS = {"ClassFormatError", "UnsupportedClassVersionError"}
 NOT_REWRITTEN = "Illegal class file encountered"
 BATCH, TOTAL, SAMPLE = 4000, 20_000, 800
@@ -39,8 +40,8 @@ def disagreement(hotspot: Verdict, ours: Verdict, found: list[str]) -> str | Non
 def compare(folder: Path, first: int, count: int) -> None:
     quick_java = [JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
     run(*quick_java, "-cp", helpers(), "Mutate", folder, first, count, *JARS, timeout=600).check()
-    hotspot, ours = (vm_verdicts(vm, folder, JARS) for vm in (quick_java, [MODVM]))
-    found = tool_errors(folder, JARS)
+    hotspot, ours = (vm_verdicts(vm, folder, LIBRARY) for vm in (quick_java, [MODVM]))
+    found = tool_errors(folder, LIBRARY)
     problems = [f"{name}: HotSpot: {verdict.error or 'passes'} {verdict.headline}; {problem}"
                 for name, verdict in hotspot.items()
                 if (problem := disagreement(verdict, ours[name], found[name]))]
