@@ -31,10 +31,15 @@ void json_int(Json *json, const char *key, int64_t value)
     text_add_int(json->out, value, 0);
 }
 
-void json_bool(Json *json, const char *key, bool value)
+void json_literal(Json *json, const char *key, const char *text)
 {
     start_value(json, key);
-    text_add(json->out, value ? "true" : "false");
+    text_add(json->out, text);
+}
+
+void json_bool(Json *json, const char *key, bool value)
+{
+    json_literal(json, key, value ? "true" : "false");
 }
 
 void json_text(Json *json, const char *key, CfText text)

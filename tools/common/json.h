@@ -16,6 +16,8 @@ void json_close(Json *json, char bracket);
 
 void json_int(Json *json, const char *key, int64_t value);
 void json_bool(Json *json, const char *key, bool value);
+/* `text` is valid JSON. */
+void json_literal(Json *json, const char *key, const char *text);
 /* Any bytes are safe: see text_add_escaped. NULL gives null. */
 void json_text(Json *json, const char *key, CfText text);
 void json_string(Json *json, const char *key, const char *string);

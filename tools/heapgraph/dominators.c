@@ -1,6 +1,6 @@
 /* Immediate dominators by the Semi-NCA algorithm (Georgiadis, 2005), with no recursion and in
  * O(m log n) time. A vertex is a reachable node's number in depth-first order; the top's is 1. */
-#include "progress.h"
+#include "common/progress.h"
 #include "table.h"
 #include "tree.h"
 

@@ -1,8 +1,8 @@
 /* A box for each object, with its fields: a textbook's picture, or with no limit the whole graph.
  */
+#include "common/progress.h"
 #include "drawing.h"
 #include "objects.h"
-#include "progress.h"
 #include "table.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "drawing.h"
+#include "common/progress.h"
 #include "objects.h"
-#include "progress.h"
 
 enum { BUFFER_SIZE = 1 << 19 };
 

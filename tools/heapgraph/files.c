@@ -1,7 +1,7 @@
 #include "files.h"
 #include "common/attach.h"
+#include "common/progress.h"
 #include "hprof.h"
-#include "progress.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* The second pass over a dump, which turns the ids in each object into edges. */
+#include "common/progress.h"
 #include "hprof.h"
-#include "progress.h"
 #include "table.h"
 
 typedef struct {

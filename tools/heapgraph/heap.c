@@ -1,6 +1,6 @@
 /* Reading a dump, step by step. */
+#include "common/progress.h"
 #include "hprof.h"
-#include "progress.h"
 #include "table.h"
 
 G_DEFINE_QUARK(heap_error, heap_error)
@@ -10,6 +10,7 @@ static Heap *heap_new(Dump dump)
     Heap heap = {
         .dump = dump,
         .arena = cf_arena_new(),
+        .names = g_string_chunk_new(1 << 16),
         .classes = g_array_new(false, false, sizeof(HeapClass)),
         .roots = g_array_new(false, false, sizeof(Root)),
         .root_of_node = g_hash_table_new(NULL, NULL),
@@ -32,6 +33,7 @@ static Heap *heap_new(Dump dump)
 void heap_free(Heap *heap)
 {
     cf_arena_free(heap->arena);
+    g_string_chunk_free(heap->names);
     g_clear_error(&heap->damage);
     g_free(heap->places);
     g_free(heap->lengths);

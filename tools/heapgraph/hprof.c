@@ -1,6 +1,6 @@
 /* The first pass over a dump: it checks the extent of every record, so later passes need not. */
 #include "hprof.h"
-#include "progress.h"
+#include "common/progress.h"
 #include "table.h"
 
 enum {
@@ -34,10 +34,10 @@ static CfText text_of_body(const Heap *heap, const uint8_t *body)
 const char *hprof_name(const Heap *heap, uint64_t id)
 {
     const uint8_t *body = hprof_lookup(heap->texts, id);
-    g_autoptr(GString) name = g_string_new(NULL);
+    CfText text = body ? text_of_body(heap, body) : cf_text("?");
+    g_autofree char *name = g_strndup(text.bytes, text.length);
 
-    text_add_escaped(name, body ? text_of_body(heap, body) : cf_text("?"), ESCAPE_NOTHING);
-    return memcpy(cf_arena_alloc(heap->arena, name->len + 1), name->str, name->len);
+    return g_string_chunk_insert_const(heap->names, name);
 }
 
 static void add_node(Loader *loader, const uint8_t *record, uint32_t cls)

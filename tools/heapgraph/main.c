@@ -1,9 +1,9 @@
 /* heapgraph: explains heap dumps. See docs/heapgraph.md. */
 #include "common/attach.h"
+#include "common/progress.h"
 #include "drawing.h"
 #include "files.h"
 #include "objects.h"
-#include "progress.h"
 #include <sys/stat.h>
 
 enum { MOST_BOXES = 2000 };

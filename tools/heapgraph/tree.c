@@ -1,5 +1,5 @@
 #include "tree.h"
-#include "progress.h"
+#include "common/progress.h"
 #include "table.h"
 
 void spanning_clear(Spanning *spanning)
