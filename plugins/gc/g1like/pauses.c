@@ -3,7 +3,9 @@
 
 enum {
     EDEN_PERCENT_OF_HEAP = 60,
-    MIXED_SHARE_PERCENT = 50, /* of a mixed pause, for its old regions */
+    MIXED_RESERVE_DIVISOR = 4, /* this part of the free regions is kept for copies of old objects */
+    PARTLY_FILLED_REGIONS = 2, /* a pause ends with one each of survivors and of old objects */
+    MIXED_SHARE_PERCENT = 50,  /* of a mixed pause, for its old regions */
 };
 
 static VmTenuring tenuring;
@@ -17,6 +19,7 @@ void g1_size_eden(size_t needed)
     double per_region = g1_young_work(1);
     double affordable =
         g1_affordable_work() * (g1_phase == MIXING ? 100 - MIXED_SHARE_PERCENT : 100) / 100;
+    free -= g1_candidate_count() ? free / MIXED_RESERVE_DIVISOR : 0;
     /* Half the free regions are spared for copies when all survives, and a tenth at the least. */
     double room = (double)free / (1.1 + MIN(per_region / (double)heap.region_size, 1));
     size_t most = heap.config->young_size ? g1_regions_for(heap.config->young_size)
@@ -29,12 +32,15 @@ void g1_size_eden(size_t needed)
 /* Adds the emptiest candidates to the pause, and returns the work that they are expected to be. */
 static double condemn_candidates(GPtrArray *slots)
 {
-    double budget = g1_affordable_work() - g1_young_work(heap.counts[EDEN]), work = 0;
-    size_t room = heap.counts[FREE] * heap.region_size / 2;
+    double young = g1_young_work(eden_region_count()), budget = g1_affordable_work() - young;
+    double room = ((double)heap.counts[FREE] - PARTLY_FILLED_REGIONS) * (double)heap.region_size -
+                  young * 1.5;
+    double work = 0;
 
+    /* The goal gives way for one region, or the candidates might never go; the room does not. */
     for (Region *region; (region = g1_next_candidate());) {
         double cost = g1_work(region->live, region->remembered->len);
-        if (work > 0 && (work + cost > budget || work + cost > (double)room))
+        if (work + cost > room || (work > 0 && work + cost > budget))
             break;
         work += cost;
         g1_take_candidate(slots);
