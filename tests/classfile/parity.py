@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import re
 import subprocess
 import zipfile
 from collections.abc import Sequence
@@ -102,6 +103,8 @@ def assert_parity(subjects: Sequence[Subject], option_sets=OPTION_SETS) -> None:
         result = subprocess.run([tool("cfdump"), *options, *subject.for_cfdump],
                                 capture_output=True, env=environment())
         expected = gzip.decompress(output.read_bytes())
+        # The javap command sends this warning to standard error; run as a tool, it does not.
+        expected = re.sub(rb"(?m)^Warning: File .* does not contain class .*\n", b"", expected)
         assert expected, "javap printed nothing"
         if result.stdout != expected:
             raise AssertionError(f"{options}: {first_difference(expected, result.stdout)}")

@@ -13,13 +13,13 @@ SAMPLED_JARS = [
     "scala-library",  # scalac
     "eclipse-ecj",  # javac
     "guava",  # javac, with type annotations
-    "junit",  # javac, for an old target
+    "junit",  # javac
 ]
 FURTHER_JARS = [
     "kotlin-stdlib", "kotlin-reflect",  # kotlinc
-    "groovy", "groovy-console",  # groovyc
-    "jython",  # Jython
-    "aspectjweaver", "aspectjtools", "js", "bcel", "commons-lang3", "asm-all",  # javac
+    "groovy-all",  # groovyc, in part
+    "jython",  # Jython, in part
+    "ant", "aspectjweaver", "aspectjtools", "js", "bcel", "commons-lang3", "asm-all",  # javac
 ]
 
 
