@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define CUT_ARRAYS "cut to the 4 GiB that a record holds: %u\n"
+
 static bool fail(GError **error, const char *path, int cause)
 {
     g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause),
@@ -80,8 +82,7 @@ void vm_describe_dump(GString *out, const VmDumpResult *result)
     int64_t millis = result->nanos / 1000000;
 
     if (result->cut_arrays)
-        g_string_append_printf(out, "Arrays cut to the 4 GiB that a record holds: %u\n",
-                               result->cut_arrays);
+        g_string_append_printf(out, "Arrays " CUT_ARRAYS, result->cut_arrays);
     g_string_append_printf(out, "Heap dump file created [%ld bytes in %ld.%03ld secs]\n",
                            result->bytes, millis / 1000, millis % 1000);
 }
@@ -146,7 +147,7 @@ bool vm_dump_at_exit(VmThread *thread)
     static bool is_done;
     const char *path = vm_options.exit_dump_path;
     g_autoptr(GError) error = NULL;
-    VmDumpResult result;
+    VmDumpResult result = {0};
 
     if (!path)
         return true;
@@ -156,6 +157,8 @@ bool vm_dump_at_exit(VmThread *thread)
     vm_mutex_lock(thread, &lock);
     if (!is_done && !vm_dump_heap(thread, &request, &result, &error))
         vm_print_error(error);
+    if (result.cut_arrays)
+        vm_print(stderr, "modvm: arrays " CUT_ARRAYS, result.cut_arrays);
     is_done = true;
     g_mutex_unlock(&lock);
     return !error;

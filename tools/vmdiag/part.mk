@@ -1,0 +1,2 @@
+TOOL := vmdiag
+include tools/common/tool.mk
