@@ -9,6 +9,7 @@ make lint         check with clang-format, clang-tidy and flake8
 make format       format the C
 make fuzz         fuzz libclassfile and its tools for FUZZ_SECONDS
 make fuzz-verify  the same for libverify and cfverify
+make fuzz-heapgraph  the same for the HPROF reader and heapgraph
 make install      install under PREFIX, /usr/local by default; make uninstall undoes it
 make packages     install the Debian packages that the build needs
 make clean        remove $(BUILD)/

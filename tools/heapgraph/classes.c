@@ -26,7 +26,7 @@ const char *hprof_class_name(const Heap *heap, const uint8_t *load)
     else
         text_add(name, internal);
     g_strdelimit(name->str, "/", '.');
-    return memcpy(cf_arena_alloc(heap->arena, name->len + 1), name->str, name->len);
+    return g_string_chunk_insert_const(heap->names, name->str);
 }
 
 static ValueType element_type(const char *name)

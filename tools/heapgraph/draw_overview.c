@@ -245,6 +245,11 @@ static void draw_group(const Overview *overview, const Group *group)
     drawing_add_box(overview->drawing, &box);
 }
 
+static ArrowKind kind_of_arrows(const Overview *overview)
+{
+    return overview->drawing->graph == GRAPH_OBJECTS ? ARROW_STRONG : ARROW_DOMINATES;
+}
+
 static void draw_link(const Overview *overview, const Link *link)
 {
     g_autoptr(GString) label = g_string_new(NULL);
@@ -253,13 +258,12 @@ static void draw_link(const Overview *overview, const Link *link)
         link_add_label(label, link, overview->heap, overview->number_of,
                        ((Group *)overview->drawn->pdata[link->from - 1])->members);
     /* The one reference that links_count leaves out. */
-    if (overview->drawing->graph == GRAPH_OBJECTS && link->count == 0)
+    if (overview->drawing->graph == GRAPH_OBJECTS && link->from && link->count == 0)
         text_add(label, "<class>");
-    drawing_add_arrow(
-        overview->drawing,
-        &(Arrow){id_of_group(overview, link->from), id_of_group(overview, link->to),
-                 overview->drawing->graph == GRAPH_OBJECTS ? ARROW_STRONG : ARROW_DOMINATES,
-                 label->str, MAX(link->count, 1), NO_PORT, !link->is_main});
+    drawing_add_arrow(overview->drawing,
+                      &(Arrow){id_of_group(overview, link->from), id_of_group(overview, link->to),
+                               kind_of_arrows(overview), label->str, MAX(link->count, 1), NO_PORT,
+                               !link->is_main});
 }
 
 /* Whether it reaches a fair part of its target. */
@@ -304,20 +308,39 @@ static void draw_links(const Overview *overview, bool has_top)
 static void draw_groups(const Overview *overview)
 {
     Drawing *drawing = overview->drawing;
-    bool has_top = drawing->graph == GRAPH_DOMINATORS && !drawing->starts;
+    bool has_top = !drawing->starts;
     Tally rest = {.count = overview->top.hidden_objects, .shallow = overview->top.hidden_bytes};
 
     if (has_top)
         drawing_add_box(drawing, &(Box){{"roots"}, BOX_ROOTS, .type = "GC roots"});
+    for (uint32_t i = 0; i < overview->drawn->len; i++)
+        draw_group(overview, overview->drawn->pdata[i]);
     if (rest.count)
         drawing_add_box(drawing, &(Box){{"rest"}, BOX_REST, "everything else", .tally = rest});
-    /* Graphviz stacks from the bottom, and the heaviest belong on top. */
-    for (uint32_t i = overview->drawn->len; i-- > 0;)
-        draw_group(overview, overview->drawn->pdata[i]);
     draw_links(overview, has_top);
     if (rest.count && has_top)
-        drawing_add_arrow(drawing,
-                          &(Arrow){{"roots"}, {"rest"}, ARROW_DOMINATES, "", 1, NO_PORT, false});
+        drawing_add_arrow(
+            drawing,
+            &(Arrow){{"roots"}, {"rest"}, kind_of_arrows(overview), "", 1, NO_PORT, false});
+}
+
+/* Boxes are wide, so a tree that is deeper than it is broad fits a page better from the top down.
+ */
+static bool is_deep(const GPtrArray *groups)
+{
+    g_autoptr(GHashTable) parents = g_hash_table_new(NULL, NULL);
+    uint32_t deepest = 0;
+
+    for (uint32_t i = 0; i < groups->len; i++) {
+        const Group *group = groups->pdata[i];
+        uint32_t depth = 0;
+
+        g_hash_table_add(parents, group->parent);
+        for (; group->parent; group = group->parent)
+            depth++;
+        deepest = MAX(deepest, depth);
+    }
+    return deepest > groups->len + 1 - g_hash_table_size(parents);
 }
 
 void draw_overview(Drawing *drawing)
@@ -338,6 +361,7 @@ void draw_overview(Drawing *drawing)
 
     choose_groups(&overview);
     tally_groups(&overview);
+    drawing->runs_down = is_deep(drawn);
     g_autofree char *caption =
         g_strdup_printf("The largest parts of %s: %s", phrase_size(overview.top.bytes).text,
                         is_graph ? "what refers to what" : "what keeps what alive");

@@ -75,6 +75,7 @@ struct Drawing {
 
     const char *caption;
     bool shows_sizes;
+    bool runs_down; /* instead of from left to right */
     GString *out;
     Json json;
     bool has_arrows;

@@ -127,6 +127,36 @@ bool dump_file_open(DumpFile *file, const char *path, GError **error)
     return done;
 }
 
+typedef struct {
+    const char *path;
+    int is_done;
+} Growth;
+
+static void *show_growth(void *context)
+{
+    Growth *growth = context;
+    struct stat status;
+
+    while (!g_atomic_int_get(&growth->is_done)) {
+        progress_show(stat(growth->path, &status) == 0 ? (uint64_t)status.st_size : 0);
+        g_usleep(G_USEC_PER_SEC / 50);
+    }
+    return NULL;
+}
+
+/* The VM says nothing until it has finished, so the size of the file shows the progress. */
+static char *ask_for_dump(int pid, const char *path, const char *seen, GError **error)
+{
+    Growth growth = {seen, false};
+
+    progress_begin("Dumping the heap", 0);
+    GThread *watcher = g_thread_new("progress", show_growth, &growth);
+    char *reply = attach_ask(pid, "dumpheap", (const char *const[]){path, "-live", NULL}, error);
+    g_atomic_int_set(&growth.is_done, true);
+    g_thread_join(watcher);
+    return reply;
+}
+
 bool dump_file_request(DumpFile *file, int pid, GError **error)
 {
     g_autofree char *name = g_uuid_string_random();
@@ -136,8 +166,7 @@ bool dump_file_request(DumpFile *file, int pid, GError **error)
     g_autofree char *seen = g_strdup_printf("/proc/%d/root%s", pid, path);
 
     doom(seen);
-    g_autofree char *reply =
-        attach_ask(pid, "dumpheap", (const char *const[]){path, "-live", NULL}, error);
+    g_autofree char *reply = ask_for_dump(pid, path, seen, error);
     bool written = reply && g_file_test(seen, G_FILE_TEST_EXISTS);
     if (reply && !written)
         g_set_error(error, HEAP_ERROR, 0, "the VM wrote no dump: %s",

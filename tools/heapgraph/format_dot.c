@@ -11,16 +11,16 @@ enum { LONGEST_LINE = 60 };
 
 static bool begin(Drawing *drawing)
 {
-    g_autoptr(GString) settings = g_string_new(
-        "  graph [rankdir=LR, nodesep=0.25, ranksep=0.45, pad=0.2, fontname=\"sans-serif\", "
-        "labelloc=t, labeljust=l];\n"
-        "  node [shape=plain, fontname=\"sans-serif\", fontcolor=\"#212121\"];\n"
-        "  edge [fontname=\"sans-serif\", color=\"" INK "\", fontcolor=\"" INK
-        "\", arrowsize=0.7];\n"
-        "  label=\"");
+    g_autoptr(GString) settings =
+        g_string_new("  graph [nodesep=0.25, ranksep=0.45, pad=0.2, fontname=\"sans-serif\", "
+                     "labelloc=t, labeljust=l];\n"
+                     "  node [shape=plain, fontname=\"sans-serif\", fontcolor=\"#212121\"];\n"
+                     "  edge [fontname=\"sans-serif\", color=\"" INK "\", fontcolor=\"" INK
+                     "\", arrowsize=0.7];\n"
+                     "  label=\"");
 
     graph_add_label(settings, cf_text(drawing->caption));
-    text_add(settings, "\";\n");
+    text_add(settings, drawing->runs_down ? "\";\n" : "\";\n  rankdir=LR;\n");
     return graph_begin(drawing->tool, drawing->format->name, settings->str, &drawing->renderer);
 }
 

@@ -52,7 +52,7 @@ typedef struct {
 } Fields;
 
 typedef struct HeapClass {
-    const char *name; /* as Java source spells it, in UTF-8, still to be escaped */
+    const char *name; /* as Java source spells it, in modified UTF-8, still to be escaped */
     Node node;        /* NO_NODE when the dump has no record of it */
     const struct HeapClass *super;
     bool from_jdk, is_loader, is_thread;
@@ -85,6 +85,7 @@ typedef struct {
 typedef struct {
     Dump dump;
     CfArena *arena;
+    GStringChunk *names;
     uint32_t id_size;
     GError *damage; /* the first fault met, or NULL */
     Layout layout;

@@ -58,7 +58,7 @@ enum { PACE_BYTES = 4 << 20 };
 
 G_GNUC_PRINTF(2, 3) void heap_note_damage(Heap *heap, const char *format, ...);
 
-/* The text of a UTF8 record as a string in the heap's arena; "?" when there is none. */
+/* The text of a UTF8 record as a string that the heap owns; "?" when there is none. */
 const char *hprof_name(const Heap *heap, uint64_t id);
 /* The same for a class, from the body of its LOAD CLASS record, which may be NULL. */
 const char *hprof_class_name(const Heap *heap, const uint8_t *load);

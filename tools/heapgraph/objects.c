@@ -267,9 +267,10 @@ static bool choose_classes(const Heap *heap, const char *name, bool *chosen)
 
     for (int exact = true; exact >= false && !found; exact--)
         for (uint32_t i = 0; i < heap->classes->len; i++) {
-            const char *full = heap_class_at(heap, i)->name;
+            g_autoptr(GString) shown = g_string_new(NULL);
 
-            chosen[i] = exact ? g_str_equal(name, full) : is_short_for(name, full);
+            text_add_escaped(shown, cf_text(heap_class_at(heap, i)->name), ESCAPE_TERMINAL);
+            chosen[i] = exact ? g_str_equal(name, shown->str) : is_short_for(name, shown->str);
             found |= chosen[i];
         }
     return found;
