@@ -109,13 +109,17 @@ void switch_invoke(Machine *machine, const CfInstruction *instruction)
     run_method(machine, method, args);
 }
 
+static bool release_monitor(const Machine *machine)
+{
+    return !machine->frame->monitor ||
+           vm_unlock(machine->thread, vm_decode(machine->frame->monitor));
+}
+
 /* Gives `result` back, as it may have moved. */
 static VmValue leave(Machine *machine, VmValue result)
 {
     const Frame *frame = machine->frame;
 
-    if (frame->monitor)
-        vm_unlock(machine->thread, vm_decode(frame->monitor));
     if (frame->hook_context)
         hooks->leave(machine->thread, frame->hook_context, result);
     make_current(machine, frame->caller);
@@ -125,8 +129,10 @@ static VmValue leave(Machine *machine, VmValue result)
 void switch_return(Machine *machine, uint32_t slots)
 {
     const VmMethod *method = machine->frame->method;
-    VmValue result = pop(machine->frame, slots);
 
+    if (!release_monitor(machine))
+        return;
+    VmValue result = pop(machine->frame, slots);
     if (strchr("ZBCS", method->return_type))
         result = vm_int(vm_narrow_int(result.i, method->return_type));
     deliver(machine, method, leave(machine, result));
@@ -141,6 +147,7 @@ static void unwind(Machine *machine)
     frame->sp = operands(frame);
     int32_t row = vm_find_handler(thread, frame->method, frame->bci);
     if (row < 0) {
+        release_monitor(machine);
         leave(machine, VM_VOID);
         return;
     }

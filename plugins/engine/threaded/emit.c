@@ -13,18 +13,28 @@ Op *emit(Translator *t, OpKind kind, uint32_t a, uint32_t b, int32_t k)
     return &t->ops[t->length++];
 }
 
+/* Several slots may stand for one register, which is listed once. */
+static void note_root(Translator *t, uint16_t reg)
+{
+    Noted *noted = &t->noted[reg];
+
+    if (noted->note == t->note_count)
+        return;
+    noted->note = t->note_count;
+    if (!noted->root || g_array_index(t->roots, Root, noted->root).below != t->current_roots) {
+        noted->root = t->roots->len;
+        g_array_append_vals(t->roots, &(Root){t->current_roots, reg}, 1);
+    }
+    t->current_roots = noted->root;
+}
+
 void note_roots(Translator *t)
 {
-    uint32_t start = t->roots->len;
-    const uint16_t end = END_OF_ROOTS;
-
+    t->note_count++;
+    t->current_roots = 0;
     for (uint32_t i = 0; i < t->depth; i++)
         if (t->stack[i].is_reference && t->stack[i].place == IN_REGISTER)
-            g_array_append_val(t->roots, t->stack[i].reg);
-    /* The array starts with the empty list. */
-    t->current_roots = t->roots->len == start ? 0 : start;
-    if (t->current_roots)
-        g_array_append_val(t->roots, end);
+            note_root(t, t->stack[i].reg);
 }
 
 static void *keep(const Translator *t, const void *data, size_t size)
@@ -70,7 +80,7 @@ Code *finish_code(Translator *t)
 
     code->method = t->method;
     code->info = keep(t, t->info, t->length * sizeof(OpInfo));
-    code->roots = keep(t, t->roots->data, t->roots->len * sizeof(uint16_t));
+    code->roots = keep(t, t->roots->data, t->roots->len * sizeof(Root));
     code->handlers = handler_ops(t, code);
     code->length = t->length;
     code->frame_size = t->frame_size;

@@ -57,6 +57,9 @@ Resume threaded_unwind(VmThread *thread)
     for (VmValue *fp = thread->entry->slots;; op = waiting_op(fp), fp = header_of(fp)->caller) {
         const Code *code = code_of(fp);
         save_state(op, fp, thread);
+        /* A handler that covers its own athrow makes a loop in which nothing else polls. */
+        if (vm_must_poll(thread, NULL))
+            vm_poll(thread, NULL);
         int32_t row = vm_find_handler(thread, code->method, info_of(code, op)->bci);
         if (row >= 0) {
             fp[code->monitor + SPARE_REGISTERS] = vm_ref(thread->exception);
@@ -85,13 +88,6 @@ static bool threaded_next_frame(const VmEntry *entry, VmFrame *frame)
     return true;
 }
 
-static bool is_listed(const uint16_t *roots, uint16_t reg)
-{
-    while (*roots != END_OF_ROOTS && *roots != reg)
-        roots++;
-    return *roots == reg;
-}
-
 static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
 {
     const Code *code = code_of(frame->slots);
@@ -99,12 +95,12 @@ static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
     if (frame->method->lk.access & CF_ACC_SYNCHRONIZED)
         visitor->visit(visitor, &frame->slots[code->monitor].ref);
     vm_visit_live_locals(frame->method, frame->bci, frame->slots, visitor);
-    /* A stacked reference may be just another name for a local or for a deeper slot. */
-    for (const uint16_t *reg = code->roots + info_of(code, frame->pc)->roots; *reg != END_OF_ROOTS;
-         reg++)
-        if (!is_listed(reg + 1, *reg) &&
-            (*reg >= code->monitor || !vm_local_is_live(frame->method, frame->bci, *reg)))
-            visitor->visit(visitor, &frame->slots[*reg].ref);
+    /* A stacked reference may be just another name for a local. */
+    for (uint32_t i = info_of(code, frame->pc)->roots; i; i = code->roots[i].below) {
+        uint16_t reg = code->roots[i].reg;
+        if (reg >= code->monitor || !vm_local_is_live(frame->method, frame->bci, reg))
+            visitor->visit(visitor, &frame->slots[reg].ref);
+    }
 }
 
 static const GOptionEntry options[] = {

@@ -55,18 +55,24 @@ typedef struct {
 typedef struct {
     uint32_t bci : 22;
     uint32_t kind : 10;
-    /* Where, in Code.roots, the registers that hold stacked references are listed. The second op
-     * of a call has the list for while the callee runs. */
+    /* The first in Code.roots of the registers that hold stacked references. The second op of a
+     * call has those for while the callee runs. */
     uint32_t roots;
 } OpInfo;
 
-enum { END_OF_ROOTS = UINT16_MAX, SPARE_REGISTERS = 2 };
+/* Ops share the tails of their chains, so a deep stack is not listed again for each. */
+typedef struct {
+    uint32_t below; /* 0 ends the chain */
+    uint16_t reg;
+} Root;
+
+enum { SPARE_REGISTERS = 2 };
 
 /* VmMethod.entry points to `ops`. */
 typedef struct {
     VmMethod *method;
     OpInfo *info;
-    const uint16_t *roots;
+    const Root *roots;
     const uint32_t *handlers; /* the op that each row of the exception table goes to */
     uint32_t length;
     uint16_t frame_size; /* with the callee's header */

@@ -265,6 +265,7 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
     if (!lay_out_frame(thread, t))
         return false;
     t->stack = cf_arena_array(scratch, Slot, t->code->max_stack);
+    t->noted = cf_arena_array(scratch, Noted, t->frame_size);
     t->op_of_bci = cf_arena_array(scratch, uint32_t, t->code->length);
     translate_prologue(t);
     for (uint32_t bci = 0; bci < t->code->length;)
@@ -275,9 +276,8 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
 Code *threaded_new_code(VmThread *thread, VmMethod *method)
 {
     g_autoptr(CfArena) scratch = cf_arena_new();
-    g_autoptr(GArray) roots = g_array_sized_new(FALSE, FALSE, sizeof(uint16_t), 256);
-    Translator t = {.method = method,
-                    .roots = g_array_append_vals(roots, &(uint16_t){END_OF_ROOTS}, 1)};
+    g_autoptr(GArray) roots = g_array_sized_new(FALSE, TRUE, sizeof(Root), 64);
+    Translator t = {.method = method, .roots = g_array_set_size(roots, 1)};
 
     /* vm_call_native reports the calls of a native method, and tries its intrinsic. */
     if (method->is_watched && !vm_is_native(method))

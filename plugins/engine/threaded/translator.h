@@ -19,6 +19,12 @@ typedef struct {
     bool is_reference;
 } Slot;
 
+/* What note_roots remembers of a register. */
+typedef struct {
+    uint32_t root; /* the newest that names it */
+    uint32_t note; /* the value of note_count when it was last listed */
+} Noted;
+
 typedef struct {
     VmMethod *method;
     const CfCode *code;
@@ -33,8 +39,10 @@ typedef struct {
     OpInfo *info;
     uint32_t length, capacity;
     uint32_t *op_of_bci;
-    GArray *roots;          /* of uint16_t */
+    GArray *roots;          /* of Root; the first is never used */
     uint32_t current_roots; /* for the next op */
+    Noted *noted;
+    uint32_t note_count;
 } Translator;
 
 /* emit.c */
