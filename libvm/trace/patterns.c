@@ -65,8 +65,10 @@ bool patterns_match(const Patterns *patterns, const VmMethod *method)
 
     for (uint32_t i = 0; patterns->items && i < patterns->items->len; i++) {
         Pattern *pattern = patterns->items->pdata[i];
-        if (matches(pattern, method))
-            found = pattern->has_matched = true;
+        if (matches(pattern, method)) {
+            pattern->has_matched = true;
+            found = true;
+        }
     }
     return found;
 }

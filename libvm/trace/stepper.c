@@ -119,7 +119,8 @@ bool stepper_open(const char *path, GError **error)
         spares_standard_input = input >= 0 && !isatty(STDIN_FILENO);
     }
     input = input < 0 ? STDIN_FILENO : input;
-    return is_open = true;
+    is_open = true;
+    return true;
 }
 
 bool stepper_is_open(void)
