@@ -33,6 +33,7 @@
     X(MANAGEMENT,   has_own_cpu_time,   "currentThreadCpuTimeSupport",  "Z", false) \
     X(MANAGEMENT,   has_other_cpu_time, "otherThreadCpuTimeSupport",    "Z", false) \
     X(MANAGEMENT,   has_monitor_usage,  "objectMonitorUsageSupport",    "Z", false) \
+    X(MANAGEMENT,   has_contention,     "threadContentionMonitoringSupport", "Z", false) \
     X(MANAGEMENT,   has_lock_usage,     "synchronizerUsageSupport",     "Z", false) \
     X(MANAGEMENT,   has_allocations,    "threadAllocatedMemorySupport", "Z", false)
 

@@ -35,6 +35,9 @@ static VmName class_name(const VmClass *cls)
 
     g_strlcpy(name.text, cls->lk.name->text, sizeof name.text);
     g_strdelimit(name.text, "/", '.');
+    char *suffix = cls->is_hidden ? strrchr(name.text, '+') : NULL;
+    if (suffix)
+        *suffix = '/';
     return name;
 }
 

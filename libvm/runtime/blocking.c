@@ -7,12 +7,32 @@
 
 enum { NANOS_PER_MILLI = 1000000 };
 
+_Atomic bool vm_times_contention;
+
+static _Atomic int32_t *status_field(const VmThread *thread)
+{
+    return &VM_FIELD(_Atomic int32_t, vm_decode(thread->object), vm_offsets.thread_status);
+}
+
+void vm_book_status_time(VmThreadRecord *record)
+{
+    enum { WAITING_BIT = 0x80 };
+    int32_t status = *status_field(&record->thread);
+    int64_t now = vm_nano_time(), elapsed = now - atomic_exchange(&record->status_since, now);
+
+    if (status == VM_THREAD_BLOCKED)
+        record->blocked_nanos += elapsed;
+    else if (status & WAITING_BIT)
+        record->waited_nanos += elapsed;
+}
+
 void vm_set_status(const VmThread *thread, VmThreadStatus status)
 {
-    if (thread->object)
-        atomic_store_explicit(
-            &VM_FIELD(_Atomic int32_t, vm_decode(thread->object), vm_offsets.thread_status), status,
-            memory_order_release);
+    if (!thread->object)
+        return;
+    if (VM_UNLIKELY(vm_times_contention))
+        vm_book_status_time(vm_record(thread));
+    atomic_store_explicit(status_field(thread), status, memory_order_release);
 }
 
 static _Atomic bool *interrupted_field(const VmThread *thread)

@@ -41,6 +41,8 @@ struct VmThreadRecord {
     _Atomic uint8_t queue;   /* which queue of that monitor it is in */
     VmThreadRecord *next_queued;
     uint64_t blocked_count, waited_count;
+    /* While vm_times_contention. A notifier changes a waiter's status too. */
+    _Atomic int64_t status_since, blocked_nanos, waited_nanos;
 
     struct VmOpenCall *open_calls; /* of watched methods */
     bool is_reporting;             /* it is in a watcher */
@@ -107,6 +109,11 @@ typedef struct {
 
 VmThreadCounts vm_thread_counts(void);
 void vm_reset_peak_thread_count(void);
+
+/* Whether the time that threads spend blocked and waiting is measured. */
+extern _Atomic bool vm_times_contention;
+/* Books the time that a thread with a Thread object has had its present status. Never collects. */
+void vm_book_status_time(VmThreadRecord *record);
 
 /* Blocking. Sleep and wait fail with InterruptedException. A timeout of 0 is none for wait. */
 

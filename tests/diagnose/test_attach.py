@@ -191,9 +191,10 @@ def test_it_can_go_unlisted(start, run_tool):
     assert command(vm, "VM.uptime")[0] == 0
 
 
-def test_attaching_can_be_disabled(start, tmp_path):
+def test_attaching_can_be_disabled(start, run_tool, tmp_path):
     vm = start("-XX:+DisableAttachMechanism")
     assert "does not support the attach mechanism" in stock("jstack", vm.pid).stderr
+    assert "has attaching disabled" in run_tool("vmdiag", vm.pid, "thread").stderr
     (tmp_path / f".attach_pid{vm.pid}").touch()
     vm.send_signal(signal.SIGQUIT)
     vm.stdout.readline()

@@ -115,12 +115,67 @@ static int await_listener(const Target *target)
     return fd;
 }
 
+/* The performance counters' file, version 2, in the machine's byte order. */
+typedef struct {
+    uint32_t magic; /* big-endian */
+    uint8_t byte_order, major, minor, accessible;
+    uint32_t used, overflow;
+    uint64_t modified;
+    uint32_t first_counter, counter_count;
+} CounterFile;
+
+typedef struct {
+    uint32_t size, name_offset, length;
+    uint8_t type, flags, units, variability;
+    uint32_t data_offset;
+} Counter;
+
+/* `bytes` end with an extra NUL. Gives NULL when there is no such counter. */
+static const char *string_counter(const char *bytes, size_t size, const char *name)
+{
+    CounterFile file;
+    Counter counter;
+
+    if (size < sizeof file)
+        return NULL;
+    memcpy(&file, bytes, sizeof file);
+    if (GUINT32_FROM_BE(file.magic) != 0xcafec0c0)
+        return NULL;
+    for (size_t at = file.first_counter; at + sizeof counter <= size; at += counter.size) {
+        memcpy(&counter, bytes + at, sizeof counter);
+        if (counter.size < sizeof counter || at + counter.name_offset >= size ||
+            at + counter.data_offset >= size)
+            break;
+        if (g_str_equal(bytes + at + counter.name_offset, name))
+            return bytes + at + counter.data_offset;
+    }
+    return NULL;
+}
+
+/* Gives NULL when the VM has no file, and "" for a counter that it lacks. The caller frees it. */
+static char *read_counter(int pid, const char *name)
+{
+    g_autofree char *path = g_strdup_printf("/tmp/hsperfdata_%s/%d", g_get_user_name(), pid);
+    g_autofree char *bytes = NULL;
+    size_t size;
+
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    return g_strdup(string_counter(bytes, size, name) ?: "");
+}
+
 /* A VM that finds the trigger file takes SIGQUIT as a request to listen. */
 static int wake(const Target *target, GError **error)
 {
     g_autofree char *trigger =
         g_strdup_printf("/proc/%d/root/tmp/.attach_pid%d", target->pid, target->own_pid);
+    g_autofree char *capabilities = read_counter(target->pid, "sun.rt.jvmCapabilities");
 
+    if (capabilities && *capabilities == '0') {
+        fail(error, ATTACH_ERROR_REFUSED, "JVM %d has attaching disabled", target->pid);
+        return -1;
+    }
     if (!target->catches_quit) {
         fail(error, ATTACH_ERROR_REFUSED, "JVM %d does not catch SIGQUIT, which would end it",
              target->pid);
@@ -239,58 +294,16 @@ char *attach_ask(int pid, const char *command, const char *const *arguments, GEr
     return g_string_free(reply, !attach_stream(pid, command, arguments, collect, reply, error));
 }
 
-/* The performance counters' file, version 2, in the machine's byte order. */
-typedef struct {
-    uint32_t magic; /* big-endian */
-    uint8_t byte_order, major, minor, accessible;
-    uint32_t used, overflow;
-    uint64_t modified;
-    uint32_t first_counter, counter_count;
-} CounterFile;
-
-typedef struct {
-    uint32_t size, name_offset, length;
-    uint8_t type, flags, units, variability;
-    uint32_t data_offset;
-} Counter;
-
-/* `bytes` end with an extra NUL. Gives NULL when there is no such counter. */
-static const char *string_counter(const char *bytes, size_t size, const char *name)
-{
-    CounterFile file;
-    Counter counter;
-
-    if (size < sizeof file)
-        return NULL;
-    memcpy(&file, bytes, sizeof file);
-    if (GUINT32_FROM_BE(file.magic) != 0xcafec0c0)
-        return NULL;
-    for (size_t at = file.first_counter; at + sizeof counter <= size; at += counter.size) {
-        memcpy(&counter, bytes + at, sizeof counter);
-        if (counter.size < sizeof counter || at + counter.name_offset >= size ||
-            at + counter.data_offset >= size)
-            break;
-        if (g_str_equal(bytes + at + counter.name_offset, name))
-            return bytes + at + counter.data_offset;
-    }
-    return NULL;
-}
-
 /* A VM that was killed leaves its file behind, so the process is checked too. */
-static RunningVm *running_vm_new(const char *folder, const char *name)
+static RunningVm *running_vm_new(const char *name)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *bytes = NULL;
     Target target;
-    size_t size;
     int pid = 0;
 
-    if (!attach_parse_pid(name, &pid, NULL) || !inspect(pid, &target, NULL) ||
-        !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &bytes, &size, NULL))
+    if (!attach_parse_pid(name, &pid, NULL) || !inspect(pid, &target, NULL))
         return NULL;
-    const char *command = string_counter(bytes, size, "sun.rt.javaCommand");
-    return g_memdup2(&(RunningVm){pid, g_strdup(command ? command : "")}, sizeof(RunningVm));
+    char *command = read_counter(pid, "sun.rt.javaCommand");
+    return command ? g_memdup2(&(RunningVm){pid, command}, sizeof(RunningVm)) : NULL;
 }
 
 static void running_vm_free(void *vm)
@@ -311,7 +324,7 @@ GPtrArray *attach_list_vms(void)
     GPtrArray *vms = g_ptr_array_new_with_free_func(running_vm_free);
 
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        RunningVm *vm = running_vm_new(path, name);
+        RunningVm *vm = running_vm_new(name);
 
         if (vm)
             g_ptr_array_add(vms, vm);

@@ -35,18 +35,31 @@ static int compare_sizes(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+/* The library makes a loader for each method that is often called by reflection. */
+static bool is_folded(const Session *session, GVariant *loader)
+{
+    return !session->options.details && !session->options.json &&
+           g_strcmp0(record_text(loader, "class"), "jdk.internal.reflect.DelegatingClassLoader") ==
+               0;
+}
+
 /* It takes the children out of the table, so two loaders with the same id make no cycle. */
 static void print_tree(Session *session, GHashTable *by_parent, const char *parent, int indent)
 {
     g_autoptr(GPtrArray) children = NULL;
+    guint folded = 0;
 
     if (!g_hash_table_steal_extended(by_parent, parent, NULL, (void **)&children))
         return;
     for (guint i = 0; i < children->len; i++) {
-        if (!print_json(session, children->pdata[i]))
+        if (is_folded(session, children->pdata[i]))
+            folded++;
+        else if (!print_json(session, children->pdata[i]))
             print_loader(session, children->pdata[i], indent);
         print_tree(session, by_parent, record_text_or(children->pdata[i], "id", "?"), indent + 4);
     }
+    if (folded)
+        print_line(session, "%*s(loaders of reflection accessors: %u)", indent, "", folded);
 }
 
 void run_classloader(Session *session)

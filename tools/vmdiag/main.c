@@ -38,7 +38,7 @@ static const GOptionEntry option_table[] = {
     OPTION("seconds", 's', DOUBLE, seconds, "S", "watch, profile: stop after this long"),
     OPTION("locks", 'l', NONE, locks, NULL, "thread: search the heap for java.util.concurrent's locks"),
     OPTION("deadlocks", 0, NONE, deadlocks, NULL, "thread: show only deadlocked ones, and then exit with 1"),
-    OPTION("details", 'd', NONE, details, NULL, "sc: describe each class; classloader: list modules too"),
+    OPTION("details", 'd', NONE, details, NULL, "sc: describe each class; classloader: leave nothing out"),
     OPTION("loader", 'c', STRING, loader, "ID", "Only the classes of this loader"),
     OPTION("subtypes", 0, NONE, subtypes, NULL, "Also the classes that extend or implement a match"),
     OPTION("output", 'o', FILENAME, output, "FOLDER", "dump: where to save them; else classes"),

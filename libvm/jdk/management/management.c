@@ -41,16 +41,16 @@ VM_EXPORT(const void *, JVM_GetManagement, jint version)
 
 static VmValue declare_support(VmThread *thread G_GNUC_UNUSED, VmValue *args G_GNUC_UNUSED)
 {
-    const uint32_t supported[] = {vm_offsets.has_own_cpu_time, vm_offsets.has_other_cpu_time,
+    const uint32_t supported[] = {vm_offsets.has_own_cpu_time,  vm_offsets.has_other_cpu_time,
                                   vm_offsets.has_monitor_usage, vm_offsets.has_lock_usage,
-                                  vm_offsets.has_allocations};
+                                  vm_offsets.has_allocations,   vm_offsets.has_contention};
 
     for (size_t i = 0; i < G_N_ELEMENTS(supported); i++)
         VM_FIELD(bool, vm_mirror(vm_known[VM_MANAGEMENT]), supported[i]) = true;
     return VM_VOID;
 }
 
-VM_GETTER(zero, VM_VOID)
+VM_GETTER(times_contention, vm_int(vm_times_contention))
 VM_GETTER(measures_cpu_time, vm_int(vm_measures_cpu_time))
 VM_GETTER(measures_allocation, vm_int(vm_measures_allocation))
 VM_GETTER(loaded_classes, vm_long((int64_t)vm_loaded_class_count()))
@@ -68,7 +68,7 @@ VM_SWITCH(log_classes, vm_options.shows_class_loading)
 
 static const VmBinding runtime_bindings[] = {
     {"initOptionalSupportFields", .builtin = declare_support},
-    {"isThreadContentionMonitoringEnabled", .builtin = zero},
+    {"isThreadContentionMonitoringEnabled", .builtin = times_contention},
     {"isThreadCpuTimeEnabled", .builtin = measures_cpu_time},
     {"isThreadAllocatedMemoryEnabled", .builtin = measures_allocation},
     {"getTotalClassCount", .builtin = loaded_classes},

@@ -53,7 +53,7 @@ static VmValue find_all_deadlocks(VmThread *thread, VmValue *args G_GNUC_UNUSED)
 typedef struct {
     VmHandle object, awaited, obstacle;
     int32_t state;
-    int64_t blocked_count, waited_count;
+    int64_t blocked_count, waited_count, blocked_millis, waited_millis;
     GArray *frames;
     GPtrArray *monitors, *synchronizers; /* of handles */
     GArray *depths;                      /* of the frame that locked each monitor */
@@ -110,10 +110,17 @@ static int32_t state_of(const VmThreadRecord *record)
            (in_native ? STATE_IN_NATIVE : 0);
 }
 
+static int64_t contention_millis(int64_t nanos)
+{
+    return vm_times_contention ? nanos / 1000000 : -1;
+}
+
 static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
 {
     if (!record)
         return NULL;
+    if (vm_times_contention)
+        vm_book_status_time(vm_record(&record->thread));
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){
         .object = vm_root(dump->thread, vm_decode(record->thread.object)),
@@ -122,6 +129,8 @@ static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
         .state = state_of(record),
         .blocked_count = (int64_t)record->blocked_count,
         .waited_count = (int64_t)record->waited_count,
+        .blocked_millis = contention_millis(record->blocked_nanos),
+        .waited_millis = contention_millis(record->waited_nanos),
         .frames = vm_capture_frames(&record->thread, dump->depth),
         .monitors = g_ptr_array_new(),
         .synchronizers = g_ptr_array_new(),
@@ -165,7 +174,6 @@ static void take_snapshots(Dump *dump, VmHandle ids)
 static VmObject *new_thread_info(VmThread *thread, const Snapshot *snapshot)
 {
     VM_SCOPE(thread);
-    const int64_t untimed = -1;
     VmHandle trace = vm_root(thread, vm_trace_elements(thread, snapshot->frames));
     VmHandle monitors = array_of(thread, VM_OBJECT, snapshot->monitors);
     VmHandle synchronizers = array_of(thread, VM_OBJECT, snapshot->synchronizers);
@@ -178,9 +186,9 @@ static VmObject *new_thread_info(VmThread *thread, const Snapshot *snapshot)
     for (int32_t i = 0; i < count; i++)
         VM_ELEMENTS(int32_t, depths)[i] = g_array_index(snapshot->depths, int32_t, i);
     return vm_construct(thread, VM_UPCALL_NEW_THREAD_INFO, snapshot->object, snapshot->state,
-                        snapshot->awaited, snapshot->obstacle, snapshot->blocked_count, untimed,
-                        snapshot->waited_count, untimed, trace, monitors, vm_root(thread, depths),
-                        synchronizers);
+                        snapshot->awaited, snapshot->obstacle, snapshot->blocked_count,
+                        snapshot->blocked_millis, snapshot->waited_count, snapshot->waited_millis,
+                        trace, monitors, vm_root(thread, depths), synchronizers);
 }
 
 /* Fills `infos`, or a new array if that is NULL. */

@@ -69,6 +69,19 @@ VM_GETTER(total_allocated_bytes, vm_long((int64_t)(vm_freed_bytes() + vm_heap_us
 VM_SWITCH(enable_cpu_time, vm_measures_cpu_time)
 VM_SWITCH(enable_allocation, vm_measures_allocation)
 
+/* It starts every thread's times from 0. */
+static VmValue enable_contention_times(VmThread *thread, VmValue *args)
+{
+    vm_stop_world(thread);
+    for (VmThreadRecord *record = vm_threads(); record; record = record->next) {
+        record->blocked_nanos = record->waited_nanos = 0;
+        record->status_since = vm_nano_time();
+    }
+    vm_times_contention = args[0].i;
+    vm_resume_world();
+    return VM_VOID;
+}
+
 static VmValue reset_peak(VmThread *thread G_GNUC_UNUSED, VmValue *args G_GNUC_UNUSED)
 {
     vm_reset_peak_thread_count();
@@ -85,6 +98,8 @@ const VmBinding vm_thread_usage_bindings[] = {
     {"getTotalThreadAllocatedMemory", .builtin = total_allocated_bytes},
     {"setThreadCpuTimeEnabled0", .builtin = enable_cpu_time},
     {"setThreadAllocatedMemoryEnabled0", .builtin = enable_allocation},
+    {"setThreadContentionMonitoringEnabled0", .builtin = enable_contention_times},
+    {"resetContentionTimes0", .builtin = vm_do_nothing},
     {"resetPeakThreadCount0", .builtin = reset_peak},
     {NULL},
 };

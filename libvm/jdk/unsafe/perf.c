@@ -1,4 +1,4 @@
-/* The library's performance counters. They are private to the process: no tool can attach. */
+/* The library's performance counters. They are private to the process: no tool sees them. */
 #include "jdk/boot.h"
 #include "jdk/instances.h"
 #include "jdk/unsafe/unsafe.h"
