@@ -158,9 +158,9 @@ void classes_measure(Heap *heap)
 /* An instance's record has the values of its own class first, then those of each superclass. */
 void class_gather_fields(Heap *heap, HeapClass *cls)
 {
-    uint32_t count = 0, offset = hprof_values_offset(heap, RECORD_INSTANCE);
+    uint32_t count = cls->declared.count, offset = hprof_values_offset(heap, RECORD_INSTANCE);
 
-    for (const HeapClass *above = cls; above; above = above->super)
+    for (const HeapClass *above = cls->super; above; above = above->super)
         count += above->declared.count;
     cls->fields = (Fields){cf_arena_array(heap->arena, Field, count), count};
     for (const HeapClass *above = cls; above; above = above->super) {

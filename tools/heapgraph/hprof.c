@@ -274,7 +274,7 @@ static bool read_header(Heap *heap, CfReader *reader, GError **error)
         g_set_error(error, HEAP_ERROR, 0, "not an HPROF heap dump");
     else if (reader->failed)
         g_set_error(error, HEAP_ERROR, 0, "the dump is truncated within its header");
-    else if (strncmp(version, "1.0.1", 6) != 0 && strncmp(version, "1.0.2", 6) != 0)
+    else if (version[5] || (!g_str_equal(version, "1.0.1") && !g_str_equal(version, "1.0.2")))
         g_set_error(error, HEAP_ERROR, 0, "HPROF version %.5s is not 1.0.1 or 1.0.2", version);
     else if (heap->id_size != 4 && heap->id_size != 8)
         g_set_error(error, HEAP_ERROR, 0, "its ids have %u bytes, not 4 or 8", heap->id_size);
