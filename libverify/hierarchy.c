@@ -51,9 +51,11 @@ static bool is_assignable_to_class(VfVerifier *v, VfType from, VfType to)
 {
     if (to == VF_OBJECT)
         return true;
-    if (v->infers && vf_is_array(from) &&
-        (arrays_implement(to) || vf_is_array(from = without_primitives(from))))
-        return arrays_implement(to);
+    if (v->infers && vf_is_array(from)) {
+        from = without_primitives(from);
+        if (arrays_implement(to) || vf_is_array(from))
+            return arrays_implement(to);
+    }
     const VfClass *target = load(v, to);
     if (!target)
         return false;
@@ -118,6 +120,8 @@ VfType vf_merge_types(VfVerifier *v, VfType arriving, VfType known)
         return VF_TOP;
     if (arriving == VF_NULL || known == VF_NULL)
         return known == VF_NULL ? arriving : known;
+    if (arrays_implement(known) || (arrays_implement(arriving) && vf_is_array(known)))
+        return vf_is_array(known) ? arriving : known;
     arriving = without_primitives(arriving);
     known = without_primitives(known);
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from support import BUILD, PROJECT_LIBRARIES, ROOT, compile_c, run
+from support.paths import plugins
 
 NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
-PLUGINS = sorted((BUILD / "lib" / "jvmkit" / "plugins").glob("*/*.so"))
-DEFAULT_PLUGINS = {"generational", "threaded"}
+PLUGINS = plugins("*")
 STAND_INS = re.compile(r"STAND_IN\(.*")  # what -XX:+UseG1GC and the like pick
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 
@@ -81,9 +81,10 @@ def test_plugins_import_only_public_names():
     assert imported and imported <= public
 
 
-def test_runtime_names_no_plugin_but_the_defaults():
+def test_runtime_names_no_plugin_but_the_defaults(modvm):
+    defaults = set(re.findall(r"=(\w+) .*\(default\)", modvm("--list-plugins").check().stdout))
     names = {plugin.stem for plugin in PLUGINS}
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
                  for name in mention.findall(STAND_INS.sub("", source.read_text()))}
-    assert names > DEFAULT_PLUGINS and mentioned == DEFAULT_PLUGINS
+    assert len(defaults) == 2 and mentioned == defaults

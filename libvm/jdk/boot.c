@@ -1,4 +1,5 @@
 #include "jdk/boot.h"
+#include "diagnose/heap_dump.h"
 #include "jdk/bindings.h"
 #include "jdk/host.h"
 #include "runtime/calls.h"
@@ -113,6 +114,8 @@ void vm_shut_down(VmThread *thread)
     vm_catch(thread);
     vm_upcall(thread, VM_UPCALL_SHUTDOWN);
     vm_catch(thread);
+    if (!vm_dump_at_exit(thread))
+        vm_exit(1);
     vm_stop_world(thread);
     if (!vm_observation_end())
         vm_exit(1);

@@ -1,4 +1,5 @@
 #include "jdk/host.h"
+#include "diagnose/attach.h"
 #include "jni/env.h"
 #include "observe/events.h"
 #include "runtime/exceptions.h"
@@ -25,6 +26,7 @@ bool vm_set_hook(const char *option, void *function)
 
 void vm_exit(int status)
 {
+    vm_attach_stop();
     if (!vm_observation_end() && !status)
         status = 1;
     if (exit_hook)

@@ -22,14 +22,14 @@ static void log_step(const char *step, const VmClass *cls, char *detail)
     g_free(detail);
 }
 
-void vm_log_class(const char *step, const VmClass *cls)
+void vm_log_unload(const VmClass *cls)
 {
     if (!is_on())
         return;
     g_autofree char *name = vm_class_name(cls);
-    VmLogEvent event = vm_log_begin(VM_LOG_CLASS, step);
+    VmLogEvent event = vm_log_begin(VM_LOG_CLASS, "unload");
     json_string(&event.json, "class", name);
-    vm_log_end(&event, "%s %s", step, name);
+    vm_log_end(&event, "unload %s", name);
 }
 
 void vm_log_load(const VmClass *cls, const char *source)
@@ -42,6 +42,12 @@ void vm_log_load(const VmClass *cls, const char *source)
     }
     if (is_on())
         log_step("load", cls, g_strconcat("from ", source, NULL));
+}
+
+void vm_log_verify(const VmClass *cls)
+{
+    if (is_on())
+        log_step("verify", cls, g_strdup_printf("version=%u", cls->lk.file->major_version));
 }
 
 void vm_log_prepare(const VmClass *cls)

@@ -2,6 +2,7 @@
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "runtime/plugins.h"
+#include "trace/tracer.h"
 
 /* One option as the user wrote it. */
 typedef struct {
@@ -173,6 +174,11 @@ static bool enable_hotspot_log(const Use *use, GError **error)
     return vm_option_fail(error, "this VM has only -Xlog:gc; use --log=TOPIC,... or --events=FILE");
 }
 
+static bool set_tracing(const Use *use, GError **error)
+{
+    return vm_tracer_option(use->text, error);
+}
+
 static bool define_property(const Use *use, GError **error G_GNUC_UNUSED)
 {
     const char *end = strchrnul(use->value, '=');
@@ -232,6 +238,11 @@ static bool append_boot_path(const Use *use, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+static bool set_gzip_level(const Use *use, GError **error)
+{
+    return vm_parse_gzip_level(use->value, error);
+}
+
 static bool add_assertion(const Use *use, GError **error G_GNUC_UNUSED)
 {
     g_ptr_array_add(vm_assertion_options, g_strdup(use->text));
@@ -260,6 +271,10 @@ static const Option options[] = {
     {"--gc=", "NAME|FILE", request_text, REQUEST(gc), "the collector"},
     {"--engine=", "NAME|FILE", request_text, REQUEST(engine), "the execution engine"},
     {"--list-plugins", NULL, request_flag, REQUEST(lists_plugins), "describe the installed plugins"},
+    {"--trace=", "CLASS.METHOD,...", set_tracing, NULL, "show each instruction of these methods as it runs"},
+    {"--step", NULL, set_tracing, NULL, "run main one instruction at a time"},
+    {"--step=", "CLASS.METHOD,...", set_tracing, NULL, "start stepping when one of these is called"},
+    {"--step-input=", "FILE", set_tracing, NULL, "where --step reads commands; - is the standard input"},
     {"--gc-stress", NULL, set_gc_stress, NULL, "collect at every allocation"},
     {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},
@@ -348,6 +363,13 @@ static const Option options[] = {
     {"-XX:?ShowCodeDetailsInExceptionMessages", NULL, set_flag, &vm_options.show_null_details, NULL},
     {"-XX:?IgnoreUnrecognizedVMOptions", NULL, request_flag, REQUEST(ignores_unknown), "skip unknown options"},
 
+    {"--heap-dump=", "FILE", set_path, &vm_options.exit_dump_path, "write a heap dump at exit"},
+    {"-XX:?HeapDumpOnOutOfMemoryError", NULL, set_flag, &vm_options.dumps_on_out_of_memory, "write one when memory first runs out"},
+    {"-XX:HeapDumpPath=", "FILE|FOLDER", set_path, &vm_options.heap_dump_path, "where that one goes"},
+    {"-XX:HeapDumpGzipLevel=", "N", set_gzip_level, NULL, "compress both kinds, at a level from 1 to 9"},
+    {"-XX:?DisableAttachMechanism", NULL, set_flag, &vm_options.disables_attach, "keep jcmd, vmdiag and the like out"},
+    {"-XX:?UsePerfData", NULL, set_flag, &vm_options.uses_perf_data, "let jps and vmdiag list this VM"},
+
     {"-javaagent:", "", refuse, "Java agents", NULL},
     {"-agentlib:", "", refuse, "JVM TI agents", NULL},
     {"-agentpath:", "", refuse, "JVM TI agents", NULL},
@@ -355,7 +377,6 @@ static const Option options[] = {
     {"-Xcheck:jni", NULL, refuse, "checked mode of JNI", NULL},
     {"-Xlog", "", refuse, "unified logging; use --log=TOPIC,...", NULL},
     {"-XX:StartFlightRecording", "", refuse, "flight recorder", NULL},
-    {"-XX:+HeapDumpOnOutOfMemoryError", NULL, refuse, "heap dumps", NULL},
     {"-XX:+ExitOnOutOfMemoryError", NULL, refuse, "exit on a full heap", NULL},
 };
 
@@ -369,9 +390,8 @@ static const char *const harmless[] = {
     "-XX:-UseSerialGC", "-XX:-UseParallelGC", "-XX:-UseG1GC", "-XX:-UseZGC",
     "-XX:-UseShenandoahGC", "-XX:ConcGCThreads=*", "-XX:MinRAMPercentage=*",
     "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
-    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch", "-XX:?UsePerfData",
+    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
-    "-XX:?DisableAttachMechanism", "-XX:-HeapDumpOnOutOfMemoryError",
 };
 // clang-format on
 

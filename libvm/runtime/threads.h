@@ -31,7 +31,8 @@ struct VmThreadRecord {
     size_t mapped_size;
     const char *c_stack_limit;
     pthread_t os_thread;
-    uint64_t number;          /* in the order of starting, from 1 */
+    uint64_t number; /* in the order of starting, from 1 */
+    pid_t os_id;
     uint64_t allocated_bytes; /* with the whole of its present buffer */
 
     _Atomic uint32_t wakeup; /* futex: an event of a monitor, or an interrupt */
@@ -41,6 +42,11 @@ struct VmThreadRecord {
     _Atomic uint8_t queue;   /* which queue of that monitor it is in */
     VmThreadRecord *next_queued;
     uint64_t blocked_count, waited_count;
+    /* While vm_times_contention. A notifier changes a waiter's status too. */
+    _Atomic int64_t status_since, blocked_nanos, waited_nanos;
+
+    struct VmOpenCall *open_calls; /* of watched methods */
+    bool is_reporting;             /* it is in a watcher */
 
     VmRef sent_exception; /* by Thread.stop */
     _Atomic uint32_t is_suspended;
@@ -112,6 +118,11 @@ typedef struct {
 
 VmThreadCounts vm_thread_counts(void);
 void vm_reset_peak_thread_count(void);
+
+/* Whether the time that threads spend blocked and waiting is measured. */
+extern _Atomic bool vm_times_contention;
+/* Books the time that a thread with a Thread object has had its present status. Never collects. */
+void vm_book_status_time(VmThreadRecord *record);
 
 /* Blocking. Sleep and wait fail with InterruptedException. A timeout of 0 is none for wait. */
 

@@ -30,7 +30,7 @@ bool vm_make_room_for_class(VmThread *thread, size_t size)
         vm_collect(thread, VM_GC_METADATA);
     }
     if (!fits(size))
-        vm_collect(thread, VM_GC_EXPLICIT);
+        vm_collect(thread, VM_GC_METADATA);
     if (!fits(size))
         vm_collect(thread, VM_GC_LAST_RESORT);
     if (fits(size))
@@ -100,7 +100,7 @@ static void retire_class(const VmClass *cls)
 {
     if (cls->type != 'L')
         return;
-    vm_log_class("unload", cls);
+    vm_log_unload(cls);
     for (uint32_t i = 0; i < cls->lk.method_count; i++)
         vm_free_frame_maps(vm_method(cls->lk.methods[i]));
     unloaded_count++;

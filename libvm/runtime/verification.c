@@ -55,7 +55,7 @@ bool vm_verify(VmThread *thread, VmClass *cls)
 {
     if (!vm_needs_verifying(cls))
         return true;
-    vm_log_class("verify", cls);
+    vm_log_verify(cls);
     const Host host = {
         {load, file_of, superclass_of, interface_of, same_loader}, thread, cls->loader};
     const VfOptions options = {.is_hidden = cls->is_hidden};

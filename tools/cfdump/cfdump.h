@@ -1,7 +1,7 @@
 /* cfdump's views of a class. Each is a JobFunction whose context is the Settings. */
 #pragma once
-#include "common/constant.h"
 #include "common/jobs.h"
+#include "libtext/constant.h"
 #include <jvmkit/walk.h>
 #include <stdatomic.h>
 

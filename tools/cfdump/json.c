@@ -1,7 +1,7 @@
 /* --json: one object for each class. docs/cfdump.md has the schema. */
 #include "libtext/json.h"
-#include "common/instruction.h"
 #include "fields.h"
+#include "libtext/instruction.h"
 
 enum { SCHEMA_VERSION = 1 };
 

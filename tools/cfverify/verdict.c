@@ -1,7 +1,7 @@
 /* From the bytes of a class to its findings. */
 #include "cfverify.h"
-#include "common/instruction.h"
 #include "hierarchy.h"
+#include "libtext/instruction.h"
 
 char *instruction_text(const CfClass *file, const CfCode *code, uint32_t bci)
 {

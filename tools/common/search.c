@@ -1,5 +1,5 @@
 #include "search.h"
-#include "constant.h"
+#include "libtext/constant.h"
 #include <jvmkit/descriptor.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* cpdump's views of a constant pool. */
 #pragma once
-#include "common/constant.h"
 #include "common/jobs.h"
+#include "libtext/constant.h"
 #include "uses.h"
 #include <stdatomic.h>
 

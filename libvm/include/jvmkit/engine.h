@@ -12,6 +12,20 @@ typedef struct {
     const void *pc; /* the engine's own */
 } VmFrame;
 
+/* What an observer is told as bytecode runs, on the thread that runs it. No hook may throw or run
+ * Java code, and only `instruction` may collect. */
+typedef struct {
+    /* A frame begins. For as long as it lasts, `slots` are its max_locals locals and then its
+     * operand stack. The other hooks get the result as `context`; for NULL they are not called. */
+    void *(*enter)(VmThread *thread, VmMethod *method, const VmValue *slots);
+    /* Before each instruction. */
+    void (*instruction)(VmThread *thread, void *context, const CfInstruction *instruction);
+    /* A handler of the frame is about to take the pending exception. */
+    void (*handle)(VmThread *thread, void *context);
+    /* The frame ends: with the pending exception if there is one, or else with `result`. */
+    void (*leave)(VmThread *thread, void *context, VmValue result);
+} VmHooks;
+
 /* An engine exports one of these as `vm_engine_plugin`. */
 typedef struct {
     VmPluginInfo info;
@@ -30,6 +44,13 @@ typedef struct {
     /* Drops what it caches of classes for which vm_is_unloading holds, with the world stopped.
      * NULL for an engine that caches none. */
     void (*forget_classes)(void);
+
+    /* Says that method->is_watched has changed, with the world stopped by `thread`. NULL for an
+     * engine that reads it at every call. */
+    void (*watch_changed)(VmThread *thread, VmMethod *method);
+
+    /* Takes hooks that last for good, before any code runs. NULL for an engine that has none. */
+    void (*set_hooks)(const VmHooks *hooks);
 } VmEnginePlugin;
 
 /* Code. */
@@ -107,6 +128,15 @@ VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmVal
 /* Runs a native method, with its intrinsic and its monitor. `args` lie on the interpreter stack,
  * in no frame: the runtime makes them roots, and raises the stack top above them. */
 VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args);
+
+/* An engine brackets with these two each call of a method that has bytecode and is_watched, even
+ * when its intrinsic does the work. The first never collects. The second comes once the frame is
+ * gone, whether or not an exception is pending, and gives `result` back, as it may have moved. */
+void vm_watched_call_begin(VmThread *thread, VmMethod *method, const VmValue *args);
+VmValue vm_watched_call_end(VmThread *thread, VmValue result);
+
+/* Shows each method of each loaded class. The world is stopped. */
+void vm_visit_methods(void (*visit)(VmMethod *method, void *context), void *context);
 
 /* The row of the exception table that catches the pending exception at `bci`, or -1. The exception
  * stays pending, but an error in resolving a catch type replaces it. */

@@ -10,46 +10,6 @@
 /* More bits of a thread's state, from JVM TI. */
 enum { STATE_SUSPENDED = 0x100000, STATE_IN_NATIVE = 0x400000 };
 
-static int32_t status_of(const VmThreadRecord *record)
-{
-    return VM_FIELD(int32_t, vm_decode(record->thread.object), vm_offsets.thread_status);
-}
-
-static bool is_parked(const VmThreadRecord *record)
-{
-    return status_of(record) == VM_THREAD_PARKED || status_of(record) == VM_THREAD_PARKED_TIMED;
-}
-
-/* The monitor or the park blocker that the thread waits for, or NULL. */
-static VmObject *awaited_by(const VmThreadRecord *record)
-{
-    if (is_parked(record))
-        return vm_load_ref(vm_decode(record->thread.object), vm_offsets.thread_blocker);
-    return status_of(record) == VM_THREAD_RUNNABLE ? NULL : vm_decode(record->blocked_on);
-}
-
-/* NULL unless `object` is a synchronizer that a thread owns. */
-static VmObject *synchronizer_owner(const VmObject *object)
-{
-    const VmClass *cls = vm_known[VM_SYNCHRONIZER];
-
-    return cls && vm_is_instance(object, cls) ? vm_load_ref(object, vm_offsets.synchronizer_owner)
-                                              : NULL;
-}
-
-/* The Thread that holds what `record` waits for, or NULL. */
-static VmObject *obstacle_of(const VmThreadRecord *record)
-{
-    const VmObject *awaited = awaited_by(record);
-
-    if (!awaited || is_parked(record))
-        return synchronizer_owner(awaited);
-    for (const VmThreadRecord *other = vm_threads(); other; other = other->next)
-        if (vm_holds_lock(&other->thread, awaited))
-            return vm_decode(other->thread.object);
-    return NULL;
-}
-
 /* An array of the objects in `handles`, in the caller's scope. */
 static VmHandle array_of(VmThread *thread, VmKnownClass component, const GPtrArray *handles)
 {
@@ -62,41 +22,18 @@ static VmHandle array_of(VmThread *thread, VmKnownClass component, const GPtrArr
 
 /* Deadlocks. */
 
-/* From each thread to the thread that blocks it. */
-static GHashTable *wait_graph(bool with_synchronizers)
-{
-    GHashTable *graph = g_hash_table_new(NULL, NULL);
-
-    for (VmThreadRecord *record = vm_threads(); record; record = record->next) {
-        if (!vm_is_live(record))
-            continue;
-        bool waits =
-            status_of(record) == VM_THREAD_BLOCKED || (with_synchronizers && is_parked(record));
-        const VmObject *obstacle = waits ? obstacle_of(record) : NULL;
-        if (obstacle)
-            g_hash_table_insert(graph, record, vm_thread_of(obstacle));
-    }
-    return graph;
-}
-
-static bool is_in_cycle(GHashTable *graph, const void *start)
-{
-    const void *at = g_hash_table_lookup(graph, start);
-
-    for (guint steps = g_hash_table_size(graph); steps && at && at != start; steps--)
-        at = g_hash_table_lookup(graph, at);
-    return at == start;
-}
-
 static VmValue find_deadlocked(VmThread *thread, bool with_synchronizers)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
 
     vm_stop_world(thread);
-    g_autoptr(GHashTable) graph = wait_graph(with_synchronizers);
-    for (const VmThreadRecord *record = vm_threads(); record; record = record->next)
-        if (is_in_cycle(graph, record))
-            g_ptr_array_insert(found, 0, vm_root(thread, vm_decode(record->thread.object)));
+    g_autoptr(GPtrArray) cycles = vm_find_deadlocks(with_synchronizers);
+    for (guint i = 0; i < cycles->len; i++) {
+        const GPtrArray *cycle = cycles->pdata[i];
+        for (guint j = 0; j < cycle->len; j++)
+            g_ptr_array_add(found,
+                            vm_root(thread, vm_decode(((VmThread *)cycle->pdata[j])->object)));
+    }
     vm_resume_world();
     return found->len ? vm_object_value(vm_deref(array_of(thread, VM_THREAD, found))) : VM_VOID;
 }
@@ -116,7 +53,7 @@ static VmValue find_all_deadlocks(VmThread *thread, VmValue *args G_GNUC_UNUSED)
 typedef struct {
     VmHandle object, awaited, obstacle;
     int32_t state;
-    int64_t blocked_count, waited_count;
+    int64_t blocked_count, waited_count, blocked_millis, waited_millis;
     GArray *frames;
     GPtrArray *monitors, *synchronizers; /* of handles */
     GArray *depths;                      /* of the frame that locked each monitor */
@@ -166,25 +103,34 @@ static void add_all_monitors(const Dump *dump, Snapshot *snapshot, const VmThrea
 static int32_t state_of(const VmThreadRecord *record)
 {
     const VmEntry *entry = record->thread.entry;
-    bool in_native = status_of(record) == VM_THREAD_RUNNABLE && entry && entry->native &&
+    bool in_native = vm_status_of(record) == VM_THREAD_RUNNABLE && entry && entry->native &&
                      !vm_find_builtin(entry->native);
 
-    return status_of(record) | (record->is_suspended ? STATE_SUSPENDED : 0) |
+    return vm_status_of(record) | (record->is_suspended ? STATE_SUSPENDED : 0) |
            (in_native ? STATE_IN_NATIVE : 0);
+}
+
+static int64_t contention_millis(int64_t nanos)
+{
+    return vm_times_contention ? nanos / 1000000 : -1;
 }
 
 static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
 {
     if (!record)
         return NULL;
+    if (vm_times_contention)
+        vm_book_status_time(vm_record(&record->thread));
     Snapshot *snapshot = g_new(Snapshot, 1);
     *snapshot = (Snapshot){
         .object = vm_root(dump->thread, vm_decode(record->thread.object)),
-        .awaited = vm_root(dump->thread, awaited_by(record)),
-        .obstacle = vm_root(dump->thread, obstacle_of(record)),
+        .awaited = vm_root(dump->thread, vm_awaited_by(record)),
+        .obstacle = vm_root(dump->thread, vm_obstacle_of(record)),
         .state = state_of(record),
         .blocked_count = (int64_t)record->blocked_count,
         .waited_count = (int64_t)record->waited_count,
+        .blocked_millis = contention_millis(record->blocked_nanos),
+        .waited_millis = contention_millis(record->waited_nanos),
         .frames = vm_capture_frames(&record->thread, dump->depth),
         .monitors = g_ptr_array_new(),
         .synchronizers = g_ptr_array_new(),
@@ -199,7 +145,7 @@ static Snapshot *take_snapshot(const Dump *dump, const VmThreadRecord *record)
 static void add_if_owned(VmObject *object, void *context)
 {
     const Dump *dump = context;
-    const VmObject *owner = synchronizer_owner(object);
+    const VmObject *owner = vm_synchronizer_owner(object);
 
     for (guint i = 0; owner && i < dump->snapshots->len; i++) {
         const Snapshot *snapshot = dump->snapshots->pdata[i];
@@ -228,7 +174,6 @@ static void take_snapshots(Dump *dump, VmHandle ids)
 static VmObject *new_thread_info(VmThread *thread, const Snapshot *snapshot)
 {
     VM_SCOPE(thread);
-    const int64_t untimed = -1;
     VmHandle trace = vm_root(thread, vm_trace_elements(thread, snapshot->frames));
     VmHandle monitors = array_of(thread, VM_OBJECT, snapshot->monitors);
     VmHandle synchronizers = array_of(thread, VM_OBJECT, snapshot->synchronizers);
@@ -241,9 +186,9 @@ static VmObject *new_thread_info(VmThread *thread, const Snapshot *snapshot)
     for (int32_t i = 0; i < count; i++)
         VM_ELEMENTS(int32_t, depths)[i] = g_array_index(snapshot->depths, int32_t, i);
     return vm_construct(thread, VM_UPCALL_NEW_THREAD_INFO, snapshot->object, snapshot->state,
-                        snapshot->awaited, snapshot->obstacle, snapshot->blocked_count, untimed,
-                        snapshot->waited_count, untimed, trace, monitors, vm_root(thread, depths),
-                        synchronizers);
+                        snapshot->awaited, snapshot->obstacle, snapshot->blocked_count,
+                        snapshot->blocked_millis, snapshot->waited_count, snapshot->waited_millis,
+                        trace, monitors, vm_root(thread, depths), synchronizers);
 }
 
 /* Fills `infos`, or a new array if that is NULL. */

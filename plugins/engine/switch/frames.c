@@ -6,6 +6,8 @@
 /* Room for an appendix or a result, above the deepest operand stack. */
 enum { SPARE_SLOTS = 2 };
 
+static const VmHooks *hooks;
+
 static void make_current(Machine *machine, Frame *frame)
 {
     machine->frame = frame;
@@ -28,12 +30,12 @@ static void enter(Machine *machine, VmMethod *method, const VmValue *args)
     VmThread *thread = machine->thread;
     Frame *frame = (Frame *)thread->stack_top;
 
-    if (!method->code && !prepare(thread, method))
-        return;
     memmove(frame->locals, args, method->argument_slots * sizeof *args);
-    *frame = (Frame){.caller = machine->frame, .method = method};
+    *frame = (Frame){.caller = machine->frame, .method = method, .is_watched = method->is_watched};
     frame->sp = operands(frame);
     make_current(machine, frame);
+    if (hooks)
+        frame->hook_context = hooks->enter(thread, method, frame->locals);
     if (method->lk.access & CF_ACC_SYNCHRONIZED) {
         frame->monitor =
             vm_is_static(method) ? *vm_method_owner(method)->mirror : frame->locals[0].ref;
@@ -49,6 +51,19 @@ static void deliver(Machine *machine, const VmMethod *from, VmValue result)
         machine->result = result;
 }
 
+static void run_bytecode(Machine *machine, VmMethod *method, VmValue *args)
+{
+    VmThread *thread = machine->thread;
+
+    if (method->is_watched)
+        vm_watched_call_begin(thread, method, args);
+    if (method->intrinsic && method->intrinsic(thread, args))
+        deliver(machine, method,
+                method->is_watched ? vm_watched_call_end(thread, args[0]) : args[0]);
+    else
+        enter(machine, method, args);
+}
+
 static void run_method(Machine *machine, VmMethod *method, const VmValue *arguments)
 {
     VmThread *thread = machine->thread;
@@ -60,10 +75,8 @@ static void run_method(Machine *machine, VmMethod *method, const VmValue *argume
         return;
     if (vm_is_native(method))
         deliver(machine, method, vm_call_native(thread, method, args));
-    else if (method->intrinsic && method->intrinsic(thread, args))
-        deliver(machine, method, args[0]);
-    else
-        enter(machine, method, args);
+    else if (method->code || prepare(thread, method))
+        run_bytecode(machine, method, args);
 }
 
 static VmMethod *select_method(VmThread *thread, const VmCall *call, const VmValue *args)
@@ -78,6 +91,11 @@ static VmMethod *select_method(VmThread *thread, const VmCall *call, const VmVal
     return NULL;
 }
 
+static bool is_object_constructor(const VmMethod *method)
+{
+    return !method->lk.owner->super && g_str_equal(method->lk.name->text, "<init>");
+}
+
 void switch_invoke(Machine *machine, const CfInstruction *instruction)
 {
     VmThread *thread = machine->thread;
@@ -88,7 +106,8 @@ void switch_invoke(Machine *machine, const CfInstruction *instruction)
         return;
     VmValue *args = frame->sp - (call->method->argument_slots - (call->appendix != NULL));
     VmMethod *method = select_method(thread, call, args);
-    if (!method)
+    if (!method ||
+        (is_object_constructor(method) && !vm_finish_construction(thread, vm_decode(args[0].ref))))
         return;
     if (call->appendix)
         *frame->sp = vm_ref(*call->appendix);
@@ -96,24 +115,33 @@ void switch_invoke(Machine *machine, const CfInstruction *instruction)
     run_method(machine, method, args);
 }
 
-static void leave(Machine *machine)
+static bool release_monitor(const Machine *machine)
+{
+    return !machine->frame->monitor ||
+           vm_unlock(machine->thread, vm_decode(machine->frame->monitor));
+}
+
+/* Gives `result` back, as it may have moved. */
+static VmValue leave(Machine *machine, VmValue result)
 {
     const Frame *frame = machine->frame;
 
-    if (frame->monitor)
-        vm_unlock(machine->thread, vm_decode(frame->monitor));
+    if (frame->hook_context)
+        hooks->leave(machine->thread, frame->hook_context, result);
     make_current(machine, frame->caller);
+    return frame->is_watched ? vm_watched_call_end(machine->thread, result) : result;
 }
 
 void switch_return(Machine *machine, uint32_t slots)
 {
     const VmMethod *method = machine->frame->method;
-    VmValue result = pop(machine->frame, slots);
 
+    if (!release_monitor(machine))
+        return;
+    VmValue result = pop(machine->frame, slots);
     if (strchr("ZBCS", method->return_type))
         result = vm_int(vm_narrow_int(result.i, method->return_type));
-    leave(machine);
-    deliver(machine, method, result);
+    deliver(machine, method, leave(machine, result));
 }
 
 /* JVMS 2.10: goes to this frame's handler, or else ends the frame. */
@@ -125,9 +153,12 @@ static void unwind(Machine *machine)
     frame->sp = operands(frame);
     int32_t row = vm_find_handler(thread, frame->method, frame->bci);
     if (row < 0) {
-        leave(machine);
+        release_monitor(machine);
+        leave(machine, VM_VOID);
         return;
     }
+    if (frame->hook_context)
+        hooks->handle(thread, frame->hook_context);
     push(frame, vm_ref(thread->exception), 1);
     thread->exception = 0;
     frame->next = frame->method->code->handlers[row].target;
@@ -145,6 +176,8 @@ static void step(Machine *machine)
         return;
     cf_decode(frame->method->code, frame->bci, &instruction);
     frame->next = frame->bci + instruction.length;
+    if (frame->hook_context)
+        hooks->instruction(machine->thread, frame->hook_context, &instruction);
     switch_execute(machine, &instruction);
 }
 
@@ -190,9 +223,15 @@ static void switch_visit_frame(const VmFrame *view, VmVisitor *visitor)
     }
 }
 
+static void switch_set_hooks(const VmHooks *given)
+{
+    hooks = given;
+}
+
 VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
     .info = {VM_ABI_VERSION, "switch", "interprets bytecode just as the specification reads", NULL},
     .call = switch_call,
     .next_frame = switch_next_frame,
     .visit_frame = switch_visit_frame,
+    .set_hooks = switch_set_hooks,
 };

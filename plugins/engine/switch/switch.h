@@ -10,9 +10,11 @@ typedef struct Frame Frame;
 struct Frame {
     Frame *caller; /* NULL for the first frame of an entry */
     VmMethod *method;
+    void *hook_context; /* NULL unless the hooks follow this frame */
     VmValue *sp;        /* above the top operand */
     uint32_t bci, next; /* of the instruction that is running, and of the one to run after it */
     VmRef monitor;      /* held by a synchronized method */
+    bool is_watched;    /* as the method was when it was called */
     VmValue locals[];
 };
 

@@ -42,10 +42,12 @@ static VmValue threaded_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, Vm
     return first->run(first, fp, thread);
 }
 
-/* While a callee runs, its caller is at the second op of the call. */
-static const Op *waiting_op(const VmValue *callee)
+VmValue threaded_end_watched(VmValue *fp, VmThread *thread, VmValue result)
 {
-    return (const Op *)vm_widen(header_of(callee)->call) + 1;
+    save_caller(fp, thread);
+    if (is_first_frame(fp))
+        thread->entry->slots = NULL;
+    return vm_watched_call_end(thread, result);
 }
 
 Resume threaded_unwind(VmThread *thread)
@@ -55,6 +57,9 @@ Resume threaded_unwind(VmThread *thread)
     for (VmValue *fp = thread->entry->slots;; op = waiting_op(fp), fp = header_of(fp)->caller) {
         const Code *code = code_of(fp);
         save_state(op, fp, thread);
+        /* A handler that covers its own athrow makes a loop in which nothing else polls. */
+        if (vm_must_poll(thread, NULL))
+            vm_poll(thread, NULL);
         int32_t row = vm_find_handler(thread, code->method, info_of(code, op)->bci);
         if (row >= 0) {
             fp[code->monitor + SPARE_REGISTERS] = vm_ref(thread->exception);
@@ -63,6 +68,8 @@ Resume threaded_unwind(VmThread *thread)
         }
         if (code->method->lk.access & CF_ACC_SYNCHRONIZED)
             vm_unlock(thread, vm_decode(fp[code->monitor].ref));
+        if (code->is_watched)
+            threaded_end_watched(fp, thread, VM_VOID);
         if (is_first_frame(fp))
             return (Resume){&gateway->ops[CALL_LENGTH], header_of(fp)->caller};
     }
@@ -81,13 +88,6 @@ static bool threaded_next_frame(const VmEntry *entry, VmFrame *frame)
     return true;
 }
 
-static bool is_listed(const uint16_t *roots, uint16_t reg)
-{
-    while (*roots != END_OF_ROOTS && *roots != reg)
-        roots++;
-    return *roots == reg;
-}
-
 static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
 {
     const Code *code = code_of(frame->slots);
@@ -95,12 +95,12 @@ static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
     if (frame->method->lk.access & CF_ACC_SYNCHRONIZED)
         visitor->visit(visitor, &frame->slots[code->monitor].ref);
     vm_visit_live_locals(frame->method, frame->bci, frame->slots, visitor);
-    /* A stacked reference may be just another name for a local or for a deeper slot. */
-    for (const uint16_t *reg = code->roots + info_of(code, frame->pc)->roots; *reg != END_OF_ROOTS;
-         reg++)
-        if (!is_listed(reg + 1, *reg) &&
-            (*reg >= code->monitor || !vm_local_is_live(frame->method, frame->bci, *reg)))
-            visitor->visit(visitor, &frame->slots[*reg].ref);
+    /* A stacked reference may be just another name for a local. */
+    for (uint32_t i = info_of(code, frame->pc)->roots; i; i = code->roots[i].below) {
+        uint16_t reg = code->roots[i].reg;
+        if (reg >= code->monitor || !vm_local_is_live(frame->method, frame->bci, reg))
+            visitor->visit(visitor, &frame->slots[reg].ref);
+    }
 }
 
 static const GOptionEntry options[] = {
@@ -115,4 +115,5 @@ VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
     .next_frame = threaded_next_frame,
     .visit_frame = threaded_visit_frame,
     .forget_classes = threaded_forget_classes,
+    .watch_changed = threaded_watch_changed,
 };

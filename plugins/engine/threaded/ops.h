@@ -55,22 +55,30 @@ typedef struct {
 typedef struct {
     uint32_t bci : 22;
     uint32_t kind : 10;
-    /* Where, in Code.roots, the registers that hold stacked references are listed. The second op
-     * of a call has the list for while the callee runs. */
+    /* The first in Code.roots of the registers that hold stacked references. The second op of a
+     * call has those for while the callee runs. */
     uint32_t roots;
 } OpInfo;
 
-enum { END_OF_ROOTS = UINT16_MAX, SPARE_REGISTERS = 2 };
+/* Ops share the tails of their chains, so a deep stack is not listed again for each. */
+typedef struct {
+    uint32_t below; /* 0 ends the chain */
+    uint16_t reg;
+} Root;
+
+enum { SPARE_REGISTERS = 2 };
 
 /* VmMethod.entry points to `ops`. */
 typedef struct {
     VmMethod *method;
     OpInfo *info;
-    const uint16_t *roots;
+    const Root *roots;
     const uint32_t *handlers; /* the op that each row of the exception table goes to */
     uint32_t length;
     uint16_t frame_size; /* with the callee's header */
     uint16_t monitor;    /* the register that a synchronized method keeps its lock in */
+    uint32_t twin;       /* the narrowed Code that differs in is_watched; 0 until it is needed */
+    bool is_watched;     /* it reports its calls */
     _Alignas(sizeof(Op)) Op ops[];
 } Code;
 
@@ -111,6 +119,20 @@ VM_INLINE void save_state(const Op *op, VmValue *fp, VmThread *thread)
     thread->stack_top = fp + code_of(fp)->frame_size;
 }
 
+/* While a callee runs, its caller is at the second op of the call. */
+VM_INLINE const Op *waiting_op(const VmValue *callee)
+{
+    return (const Op *)vm_widen(header_of(callee)->call) + 1;
+}
+
+/* The same as save_state, where `fp` is no frame of ours: a native method's, or one that ended. */
+VM_INLINE void save_caller(VmValue *fp, VmThread *thread)
+{
+    thread->entry->pc = waiting_op(fp);
+    thread->entry->slots = header_of(fp)->caller;
+    thread->stack_top = fp;
+}
+
 /* The kinds of op. Define OP_ROW(name), then expand ALL_OPS. */
 
 // clang-format off
@@ -132,7 +154,7 @@ VM_INLINE void save_state(const Op *op, VmValue *fp, VmThread *thread)
     X(STATIC_INTRINSIC) X(DIRECT_INTRINSIC)
 
 #define ALL_OPS \
-    OP_ROW(LINK) OP_ROW(UNWIND) OP_ROW(LEAVE) \
+    OP_ROW(LINK) OP_ROW(LINK_CAST) OP_ROW(LINK_IS) OP_ROW(UNWIND) OP_ROW(LEAVE) \
     OP_ROW(MOVE) OP_ROW(CONST) OP_ROW(CONST_WIDE) OP_ROW(ROOT) \
     VM_UNARY_OPS(PLAIN_ROW) VM_OTHER_BINARY_OPS(PLAIN_ROW) \
     VM_INTEGER_OPS(IMMEDIATE_ROWS) VM_DIVISION_OPS(IMMEDIATE_ROWS) \
@@ -142,12 +164,12 @@ VM_INLINE void save_state(const Op *op, VmValue *fp, VmThread *thread)
     OP_ROW(GET_STATIC_32) OP_ROW(GET_STATIC_64) OP_ROW(GET_STATIC_S8) OP_ROW(PUT_STATIC_32) \
     OP_ROW(GET_STATIC_ANY) OP_ROW(PUT_STATIC_ANY) \
     OP_ROW(LENGTH) OP_ROW(LOAD_ANY) OP_ROW(STORE_REFERENCE) OP_ROW(STORE_ANY) \
-    OP_ROW(NEW) OP_ROW(NEW_ANY) OP_ROW(NEW_ARRAY) OP_ROW(NEW_MULTI_ARRAY) \
+    OP_ROW(CONSTRUCT) OP_ROW(NEW) OP_ROW(NEW_ANY) OP_ROW(NEW_ARRAY) OP_ROW(NEW_MULTI_ARRAY) \
     OP_ROW(CAST_CLASS) OP_ROW(CAST_INTERFACE) OP_ROW(CAST_ANY) \
     OP_ROW(IS_CLASS) OP_ROW(IS_INTERFACE) OP_ROW(IS_ANY) \
     OP_ROW(LOCK) OP_ROW(UNLOCK) OP_ROW(THROW) \
     OP_ROW(RETURN) OP_ROW(RETURN_K) OP_ROW(RETURN_VOID) \
-    OP_ROW(INTRINSIC) OP_ROW(NATIVE) OP_ROW(LINKER) \
+    OP_ROW(INTRINSIC) OP_ROW(NATIVE) OP_ROW(LINKER) OP_ROW(WATCHED_ENTRY) OP_ROW(WATCHED_RETURN) \
     OP_ROW(CALL_TAIL) OP_ROW(CALL) CALL_KINDS(CALL_ROWS) \
     OP_ROW(DIRECT_GETTER) OP_ROW(DIRECT_CONSTANT) OP_ROW(CACHED_GETTER) OP_ROW(CACHED_CONSTANT)
 // clang-format on

@@ -14,7 +14,7 @@ static const uint16_t kind_of[256] = {
     [CF_OP_IASTORE] = OP_STORE_32, [CF_OP_LASTORE] = OP_STORE_64, [CF_OP_FASTORE] = OP_STORE_32,
     [CF_OP_DASTORE] = OP_STORE_64, [CF_OP_BASTORE] = OP_STORE_8,  [CF_OP_CASTORE] = OP_STORE_16,
     [CF_OP_SASTORE] = OP_STORE_16, [CF_OP_AASTORE] = OP_STORE_REFERENCE,
-    [CF_OP_ARRAYLENGTH] = OP_LENGTH, [CF_OP_ATHROW] = OP_THROW,
+    [CF_OP_ARRAYLENGTH] = OP_LENGTH, [CF_OP_ATHROW] = OP_THROW, [CF_OP_INSTANCEOF] = OP_LINK_IS,
     [CF_OP_MONITORENTER] = OP_LOCK,  [CF_OP_MONITOREXIT] = OP_UNLOCK,
 };
 // clang-format on
@@ -92,7 +92,7 @@ static void translate_cast(Translator *t)
     uint16_t object = operand(t, 1);
 
     note_roots(t);
-    emit(t, OP_LINK, object, 0, 0);
+    emit(t, OP_LINK_CAST, object, 0, 0);
 }
 
 /* The lengths are in consecutive registers from b. */
@@ -265,6 +265,7 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
     if (!lay_out_frame(thread, t))
         return false;
     t->stack = cf_arena_array(scratch, Slot, t->code->max_stack);
+    t->noted = cf_arena_array(scratch, Noted, t->frame_size);
     t->op_of_bci = cf_arena_array(scratch, uint32_t, t->code->length);
     translate_prologue(t);
     for (uint32_t bci = 0; bci < t->code->length;)
@@ -272,25 +273,32 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
     return true;
 }
 
-Op *threaded_translate(VmThread *thread, VmMethod *method)
+Code *threaded_new_code(VmThread *thread, VmMethod *method)
 {
     g_autoptr(CfArena) scratch = cf_arena_new();
-    g_autoptr(GArray) roots = g_array_sized_new(FALSE, FALSE, sizeof(uint16_t), 256);
-    Translator t = {.method = method,
-                    .roots = g_array_append_vals(roots, &(uint16_t){END_OF_ROOTS}, 1)};
-    void *winner = NULL;
-    Op *entry = NULL;
+    g_autoptr(GArray) roots = g_array_sized_new(FALSE, TRUE, sizeof(Root), 64);
+    Translator t = {.method = method, .roots = g_array_set_size(roots, 1)};
 
-    if (method->intrinsic)
+    /* vm_call_native reports the calls of a native method, and tries its intrinsic. */
+    if (method->is_watched && !vm_is_native(method))
+        emit(&t, OP_WATCHED_ENTRY, 0, 0, 0)->pointer = vm_narrow(method);
+    if (method->intrinsic && !method->is_watched)
         emit(&t, OP_INTRINSIC, 0, 0, 0)->pointer = vm_narrow(method);
     if (vm_is_native(method))
         emit(&t, method->linker ? OP_LINKER : OP_NATIVE, 0, 0, 0)->pointer = vm_narrow(method);
-    if (vm_is_native(method) || translate_bytecode(thread, &t, scratch)) {
-        entry = finish_code(&t)->ops;
-        if (!atomic_compare_exchange_strong(&method->entry, &winner, entry))
-            entry = winner;
-    }
+    bool is_done = vm_is_native(method) || translate_bytecode(thread, &t, scratch);
+    Code *code = is_done ? finish_code(&t) : NULL;
     g_free(t.ops);
     g_free(t.info);
-    return entry;
+    return code;
+}
+
+Op *threaded_translate(VmThread *thread, VmMethod *method)
+{
+    Code *code = threaded_new_code(thread, method);
+    void *winner = NULL;
+
+    if (!code)
+        return NULL;
+    return atomic_compare_exchange_strong(&method->entry, &winner, code->ops) ? code->ops : winner;
 }

@@ -101,7 +101,9 @@ void translate_return(Translator *t, CfOpcode opcode)
         note_roots(t);
         emit(t, OP_UNLOCK, t->monitor, 0, 0);
     }
-    if (!slots)
+    if (t->method->is_watched)
+        emit(t, OP_WATCHED_RETURN, slots ? narrowed(t, operand(t, slots)) : t->scratch, 0, 0);
+    else if (!slots)
         emit(t, OP_RETURN_VOID, 0, 0, 0);
     else if (value->place == CONSTANT && value->constant.bits <= UINT32_MAX)
         emit(t, OP_RETURN_K, 0, 0, vm_narrow_int(value->constant.i, t->method->return_type));
@@ -123,7 +125,7 @@ bool translate_join(Translator *t, uint32_t bci)
     return false;
 }
 
-/* Its body is empty, and the collector learns of finalizers when an object is allocated. */
+/* Its body is empty, so it needs no frame. */
 static bool is_object_constructor(const Translator *t)
 {
     const CfClass *file = t->method->lk.owner->file;
@@ -141,6 +143,9 @@ void translate_call(Translator *t)
     uint16_t *registers = call.arguments;
 
     if (is_object_constructor(t)) {
+        uint16_t object = operand(t, 1);
+        note_roots(t);
+        emit(t, OP_CONSTRUCT, object, 0, 0);
         t->depth--;
         return;
     }
