@@ -138,7 +138,8 @@ void vm_perf_data_publish(void)
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        remove_if_stale(dirfd(folder), entry->d_name);
+        if (g_ascii_isdigit(entry->d_name[0])) /* failing to parse "." loads message catalogues */
+            remove_if_stale(dirfd(folder), entry->d_name);
     if (create(dirfd(folder), name))
         published = g_build_filename(path, name, NULL);
     closedir(folder);

@@ -3,7 +3,7 @@
 #include <jvmkit/types.h>
 
 /* `with_synchronizers` searches the heap for the java.util.concurrent locks that each one owns. */
-void vm_describe_threads(VmThread *thread, GString *out, bool with_synchronizers);
+void vm_describe_threads(VmThread *thread, GString *text, bool with_synchronizers);
 
 /* To the standard output. */
 void vm_print_thread_dump(VmThread *thread);

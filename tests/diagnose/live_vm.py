@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from support import JDK, MODVM, Result, run, tool
+from support import BUILD, JDK, MODVM, Result, run, tool
 from support.processes import DEFAULT_TIMEOUT, SLOWDOWN, environment
 
+COLLECTORS = sorted(plugin.stem for plugin in (BUILD / "lib/jvmkit/plugins/gc").glob("*.so"))
 PATIENCE = DEFAULT_TIMEOUT * SLOWDOWN
 
 

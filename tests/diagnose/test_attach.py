@@ -8,10 +8,10 @@ import stat
 from contextlib import ExitStack
 
 import pytest
-from hprof_reader import Dump
-from live_vm import (command, connect, exchange, listing_of, running, socket_of, started, stock,
-                     wait_until)
 
+from diagnose.hprof_reader import Dump
+from diagnose.live_vm import (command, connect, exchange, listing_of, running, socket_of, started,
+                              stock, wait_until)
 from support import MODVM, ROOT, TESTS, compile_c, run
 
 

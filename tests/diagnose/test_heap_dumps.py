@@ -7,11 +7,11 @@ import threading
 from pathlib import Path
 
 import pytest
-from hprof_reader import Dump
 
-from support import BUILD, MODVM, TESTS, class_path, compile_java, run
+from diagnose.hprof_reader import Dump
+from diagnose.live_vm import COLLECTORS
+from support import MODVM, TESTS, class_path, compile_java, run
 
-COLLECTORS = sorted(plugin.stem for plugin in (BUILD / "lib/jvmkit/plugins/gc").glob("*.so"))
 VISUALVM = Path("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar")
 LAYOUT = "jvmkit-layout header=8 array-header=16 reference=4 alignment=8"
 

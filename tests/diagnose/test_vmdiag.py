@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 
 import pytest
-from hprof_reader import Dump
-from live_vm import PATIENCE, command, running, socket_of, started
 
+from diagnose.hprof_reader import Dump
+from diagnose.live_vm import COLLECTORS, PATIENCE, command, running, socket_of, started
 from support import ENGINES, JAVA, TESTS, class_path, compile_java, jar, run, tool
 
 TOMCAT = [jar("tomcat10-embed-core"), jar("jakarta-annotation-api")]
@@ -277,6 +277,17 @@ def test_profile(server):
 
 
 def test_classes_may_be_unloaded_meanwhile(server, tmp_path):
+    examine_while_unloading(server, tmp_path)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("collector", [name for name in COLLECTORS if name != "epsilon"])
+def test_each_collector_may_run_meanwhile(tmp_path, collector):
+    with serving(tmp_path, f"--gc={collector}", "--gc-stress=20000") as server:
+        examine_while_unloading(server, tmp_path)
+
+
+def examine_while_unloading(server, tmp_path):
     before = server.records("dashboard", "--once")[0]["unloaded_classes"]
     with server.busy("churn"):
         while "Server$Guest" not in server.text("profile", "-s", 0.3, "-i", 1, "--wall"):

@@ -172,13 +172,13 @@ static int wake(const Target *target, GError **error)
         g_strdup_printf("/proc/%d/root/tmp/.attach_pid%d", target->pid, target->own_pid);
     g_autofree char *capabilities = read_counter(target->pid, "sun.rt.jvmCapabilities");
 
-    if (capabilities && *capabilities == '0') {
-        fail(error, ATTACH_ERROR_REFUSED, "JVM %d has attaching disabled", target->pid);
-        return -1;
-    }
     if (!target->catches_quit) {
         fail(error, ATTACH_ERROR_REFUSED, "JVM %d does not catch SIGQUIT, which would end it",
              target->pid);
+        return -1;
+    }
+    if (capabilities && *capabilities == '0') {
+        fail(error, ATTACH_ERROR_REFUSED, "JVM %d has attaching disabled", target->pid);
         return -1;
     }
     int file = open(trigger, O_CREAT | O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);

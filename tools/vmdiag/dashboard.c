@@ -1,11 +1,12 @@
 #include "vmdiag.h"
+#include <math.h>
 #include <sys/ioctl.h>
 
 enum { DEFAULT_INTERVAL = 1000, FIRST_INTERVAL = 200 };
 
 static double percent(int64_t part, int64_t whole)
 {
-    return whole > 0 && part > 0 ? (double)(part * 1000 / whole) / 10 : 0;
+    return whole > 0 && part > 0 ? round(1000 * (double)part / (double)whole) / 10 : 0;
 }
 
 static double cpu_percent(GVariant *record)
