@@ -5,6 +5,7 @@
 #include <jvmkit/bytecode.h>
 
 enum { MAX_LENGTH = 1 << 20, MAX_DEPTH = 256, MAX_HANDLER_TESTS = 1 << 26 };
+enum { UNKNOWN_SLOT = -1, NO_SLOT = -2 };
 #define NO_NODE UINT32_MAX
 
 typedef struct {
@@ -18,12 +19,13 @@ typedef struct Copy {
     const struct Copy *caller;
     uint32_t entry, depth;
     uint32_t return_node;
-    int32_t return_slot; /* the local that holds the return address, or -1 if unknown */
+    int32_t return_slot; /* the local that holds the return address, UNKNOWN_SLOT, or NO_SLOT */
 } Copy;
 
 typedef enum { UNKNOWN, MAY_RETURN, NEVER_RETURNS } Outcome;
 
 typedef struct {
+    const CfClass *cls;
     const CfCode *code;
     GArray *nodes;     /* Node */
     GArray *links;     /* node numbers */
@@ -62,13 +64,38 @@ static bool fail(Inliner *inliner, const char *problem)
     return false;
 }
 
-/* The local that holds the subroutine's return address, or -1 if unknown. */
-static int32_t return_slot_of(const CfCode *code, uint32_t entry)
+/* Where the return address is after an instruction: bit n stands for n slots below the top. */
+static uint64_t carry_address(const CfClass *cls, const CfInstruction *instruction, uint64_t places)
 {
-    CfInstruction first;
+    CfStackEffect effect = cf_stack_effect(cls, instruction);
+    uint64_t after = effect.pops < 64 ? places >> effect.pops : 0;
 
-    cf_decode(code, entry, &first);
-    return first.opcode == CF_OP_ASTORE ? first.index : -1;
+    for (uint32_t i = 0; i < effect.pushes; i++)
+        after = after << 1 |
+                (effect.shuffle ? places >> (effect.pops - 1 - (effect.shuffle[i] - '0')) & 1 : 0);
+    return after;
+}
+
+/* The local that the subroutine stores its return address in, if it does before it branches. */
+static int32_t return_slot_of(const Inliner *inliner, uint32_t bci)
+{
+    enum { LONGEST_PROLOGUE = 64 };
+    CfInstruction instruction;
+    uint64_t places = 1;
+
+    for (uint32_t n = 0; n < LONGEST_PROLOGUE && cf_decode(inliner->code, bci, &instruction); n++) {
+        CfFlow flow = cf_op_info[instruction.opcode].flow;
+
+        if (instruction.opcode == CF_OP_ASTORE && places & 1)
+            return places == 1 ? instruction.index : UNKNOWN_SLOT;
+        if (!places)
+            return NO_SLOT;
+        if (flow != CF_FLOW_NEXT && flow != CF_FLOW_JUMP)
+            break;
+        places = carry_address(inliner->cls, &instruction, places);
+        bci = flow == CF_FLOW_JUMP ? instruction.target : bci + instruction.length;
+    }
+    return UNKNOWN_SLOT;
 }
 
 static bool covers(const CfHandler *row, uint32_t bci)
@@ -91,7 +118,7 @@ static bool reaches_ret(Inliner *inliner, uint32_t entry, uint32_t depth)
     const CfCode *code = inliner->code;
     g_autoptr(GArray) work = g_array_new(false, false, sizeof(uint32_t));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    int32_t slot = return_slot_of(code, entry);
+    int32_t slot = return_slot_of(inliner, entry);
     CfInstruction instruction;
 
     enqueue(work, seen, entry);
@@ -100,7 +127,8 @@ static bool reaches_ret(Inliner *inliner, uint32_t entry, uint32_t depth)
             continue;
         inliner->handler_tests += TESTS_FOR_INSTRUCTION + instruction.length + code->handler_count;
         if (inliner->handler_tests > MAX_HANDLER_TESTS ||
-            (instruction.opcode == CF_OP_RET && (slot < 0 || slot == instruction.index)))
+            (instruction.opcode == CF_OP_RET &&
+             (slot == UNKNOWN_SLOT || slot == instruction.index)))
             return true;
         if (goes_on(inliner, &instruction, depth + 1))
             enqueue(work, seen, instruction.bci + instruction.length);
@@ -191,7 +219,7 @@ static bool link_call(Inliner *inliner, const Copy *caller, const CfInstruction 
                       uint32_t *entry_node)
 {
     Copy callee = {caller, jsr->target, caller->depth + 1, inliner->node_at[jsr->bci + jsr->length],
-                   return_slot_of(inliner->code, jsr->target)};
+                   return_slot_of(inliner, jsr->target)};
 
     for (const Copy *copy = caller; copy->caller; copy = copy->caller)
         if (copy->entry == callee.entry)
@@ -201,19 +229,18 @@ static bool link_call(Inliner *inliner, const Copy *caller, const CfInstruction 
     return add_copy(inliner, &callee, entry_node);
 }
 
-static const Copy *innermost_with_slot(const Copy *copy, int32_t slot)
-{
-    while (copy && copy->return_slot != slot)
-        copy = copy->caller;
-    return copy;
-}
-
 /* A ret may leave several subroutines at once, by using an outer one's return address. */
 static bool link_return(Inliner *inliner, const Copy *copy, uint16_t slot, uint32_t *return_node)
 {
-    const Copy *left = innermost_with_slot(copy, slot);
+    const Copy *left = NULL;
 
-    *return_node = (left ? left : innermost_with_slot(copy, -1))->return_node;
+    for (const Copy *open = copy; open->caller; open = open->caller) {
+        if (open->return_slot == UNKNOWN_SLOT && copy->depth > 1)
+            return fail(inliner, "a nested subroutine hides where it keeps its return address");
+        if (!left && (open->return_slot == slot || open->return_slot == UNKNOWN_SLOT))
+            left = open;
+    }
+    *return_node = left ? left->return_node : NO_NODE;
     return *return_node != NO_NODE || fail(inliner, "a ret has nowhere to return to");
 }
 
@@ -376,7 +403,8 @@ static bool has_subroutines(const CfCode *code)
     return false;
 }
 
-const CfCode *cf_inline_subroutines(CfArena *arena, const CfCode *code, GError **error)
+const CfCode *cf_inline_subroutines(CfArena *arena, const CfClass *cls, const CfCode *code,
+                                    GError **error)
 {
     if (!has_subroutines(code))
         return code;
@@ -386,8 +414,8 @@ const CfCode *cf_inline_subroutines(CfArena *arena, const CfCode *code, GError *
     g_autoptr(GByteArray) out = g_byte_array_new();
     g_autofree uint32_t *node_at = g_new(uint32_t, code->length + 1);
     g_autofree uint8_t *outcomes = g_malloc0(code->length);
-    Inliner inliner = {code, nodes, links, handlers, node_at, outcomes, .out = out};
-    Copy body = {.return_node = NO_NODE, .return_slot = -1};
+    Inliner inliner = {cls, code, nodes, links, handlers, node_at, outcomes, .out = out};
+    Copy body = {.return_node = NO_NODE, .return_slot = NO_SLOT};
     uint32_t entry_node;
 
     memset(node_at, 0xff, sizeof *node_at * (code->length + 1));

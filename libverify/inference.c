@@ -313,7 +313,7 @@ static void point_at_original(VfFault *fault, const CfCode *inlined)
  * runs. */
 static void infer_inlined(VfVerifier *v)
 {
-    const CfCode *inlined = cf_inline_subroutines(v->scratch, v->method->code, NULL);
+    const CfCode *inlined = cf_inline_subroutines(v->scratch, v->file, v->method->code, NULL);
 
     if (!inlined)
         return;

@@ -143,7 +143,7 @@ static const CfCode *checked_code(const VmMethod *method, GError **error)
     if (file->major_version > LAST_VERSION_WITH_SUBROUTINES)
         return code;
     g_autoptr(CfArena) arena = vm_arena_view(owner->arena);
-    return cf_inline_subroutines(arena, code, error);
+    return cf_inline_subroutines(arena, file, code, error);
 }
 
 bool vm_method_prepare(VmThread *thread, VmMethod *method, CfArena *scratch, VmCodeFlow *flow)

@@ -86,7 +86,7 @@ static void inline_method(CfArena *arena, const CfClass *cls, const CfCode *orig
 
     cf_code_check(cls, original, &error);
     check(error);
-    const CfCode *code = cf_inline_subroutines(arena, original, &error);
+    const CfCode *code = cf_inline_subroutines(arena, cls, original, &error);
     check(error);
     g_byte_array_append(g_byte_array_set_size(draft->bytes, 0), code->bytes, code->length);
     g_array_append_vals(g_array_set_size(draft->handlers, 0), code->handlers, code->handler_count);

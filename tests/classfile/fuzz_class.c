@@ -9,8 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* What a VM does with a method that has passed the checks. */
 static void use_code(CfArena *arena, const CfClass *cls, const CfCode *original)
 {
-    const CfCode *code =
-        cf_code_check(cls, original, NULL) ? cf_inline_subroutines(arena, original, NULL) : NULL;
+    const CfCode *code = cf_code_check(cls, original, NULL)
+                             ? cf_inline_subroutines(arena, cls, original, NULL)
+                             : NULL;
     CfInstruction instruction;
 
     if (!code)

@@ -179,11 +179,11 @@ static void test_inlined_code_keeps_its_lines(void)
     CfCode plain = CODE(CF_OP_RETURN);
 
     code.attributes = (CfAttributes){&lines, 1};
-    const CfCode *inlined = cf_inline_subroutines(arena, &code, NULL);
+    const CfCode *inlined = cf_inline_subroutines(arena, NULL, &code, NULL);
     g_assert_cmpuint(inlined->length, ==, 2 * 4 + 1 + 2 * 4);
     g_assert_cmpint(cf_code_line(inlined, 8), ==, 10);
     g_assert_cmpint(cf_code_line(inlined, 13), ==, 20);
-    g_assert_true(cf_inline_subroutines(arena, &plain, NULL) == &plain);
+    g_assert_true(cf_inline_subroutines(arena, NULL, &plain, NULL) == &plain);
 }
 
 static void test_graph(void)

@@ -147,12 +147,11 @@ def test_names_cannot_drive_the_terminal(cfverify, tmp_path):
     assert "\x1b" not in output and "'A\\u001b'" in output
 
 
-def test_subroutines_must_be_safe_once_inlined(cfverify, tmp_path):
-    """Neither subroutine shows where its return address goes, so inlining returns to the iadd."""
+def test_ret_leaves_two_subroutines_that_store_their_addresses_late(cfverify, tmp_path):
+    """Pairing the ret with the inner call would return to the iadd, which has no operands."""
     path = save(tmp_path / "T.class", one_method(
         "()V", "jsr s; return; s: nop; astore_0; jsr t; iadd; return; t: nop; astore_1; ret 0", 49))
-    [finding] = reports(cfverify("--json", path))[0]["findings"]
-    assert (finding["error"], finding["instruction"]) == ("VerifyError", "iadd")
+    assert cfverify(path).returncode == 0
 
 
 @pytest.mark.parametrize("name", EXTREMES)

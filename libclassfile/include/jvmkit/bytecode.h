@@ -57,4 +57,5 @@ bool cf_code_check(const CfClass *cls, const CfCode *code, GError **error);
 /* Code without jsr and ret that does the same, made in `arena`; `code` itself if it has none.
  * Each jsr pushes null and jumps to its own copy of the subroutine. `code` has passed
  * cf_code_check. Recursive subroutines, or growth past 1 MiB, fail with CF_ERROR_CODE. */
-const CfCode *cf_inline_subroutines(CfArena *arena, const CfCode *code, GError **error);
+const CfCode *cf_inline_subroutines(CfArena *arena, const CfClass *cls, const CfCode *code,
+                                    GError **error);

@@ -24,6 +24,8 @@ public class RareBytecode {
         show("subroutine", f.eval("iconst_1; istore 0; jsr s; jsr s; goto e; s:; astore 1; iinc 0 5; ret 1; e:; iload 0; ireturn"));
         show("nested, wide", f.eval("iconst_0; istore 300; jsr a; goto e; a:; astore 301; jsr b; jsr b; ret 301; "
                 + "b:; astore 2; iinc 300 -30000; invokestatic java/lang/System.gc()V; ret 2; e:; iload 300; ireturn"));
+        show("late stores", f.eval("iconst_1; istore 0; jsr a; iinc 0 10; goto e; a:; nop; astore 1; jsr b; iinc 0 100; ret 1; "
+                + "b:; iconst_5; swap; astore 2; pop; ret 1; e:; iload 0; ireturn"));
         String digits = "bipush 10; imul; iadd; ";
         for (String op : "swap 4,dup_x1 5,dup_x2 5,dup2 6,dup2_x1 6,dup2_x2 6,pop2 2".split(",")) {
             show(op, f.eval("iconst_1; iconst_2; iconst_3; iconst_4; " + op.split(" ")[0] + "; "
