@@ -1,4 +1,4 @@
-"""make bench BENCH=diagnose: heap dumps against HotSpot's, and what the listing adds to start-up."""
+"""make bench BENCH=diagnose: heap dumps against HotSpot's, and the cost of being listed."""
 
 import re
 import statistics

@@ -47,6 +47,11 @@ def wait_until(condition: Callable[[], object]):
         time.sleep(0.01)
 
 
+def client_count(pid: int) -> int:
+    """The VM's threads that are serving a client."""
+    return run("ps", "-L", "-p", pid, "-o", "comm").check().stdout.count("Attach Client")
+
+
 def socket_of(pid: int) -> Path:
     return Path(f"/tmp/.java_pid{pid}")
 

@@ -10,8 +10,8 @@ from contextlib import ExitStack
 import pytest
 
 from diagnose.hprof_reader import Dump
-from diagnose.live_vm import (command, connect, exchange, listing_of, running, socket_of, started,
-                              stock, wait_until)
+from diagnose.live_vm import (client_count, command, connect, exchange, listing_of, running,
+                              socket_of, started, stock, wait_until)
 from support import MODVM, ROOT, TESTS, compile_c, run
 
 
@@ -118,12 +118,13 @@ def test_the_parser_takes_any_bytes(tmp_path):
 
 def test_clients_that_die_or_stall_harm_nobody(vm):
     with connect(vm) as silent:
+        silent.sendall(b"1\0jc")
+        wait_until(lambda: client_count(vm.pid) == 1)
         for line in ["Thread.print", "GC.class_histogram", "GC.heap_dump a", "VM.dynlibs"]:
             with connect(vm) as hasty:
                 hasty.sendall(f"1\0jcmd\0{line}\0\0\0".encode())
-        silent.sendall(b"1\0jc")
         assert command(vm, "VM.version")[0] == 0
-    wait_until(lambda: "Attach Client" not in run("ps", "-L", vm.pid, "o", "comm").stdout)
+    wait_until(lambda: client_count(vm.pid) == 0)
 
 
 def test_only_the_same_user_may_attach(vm):

@@ -12,7 +12,8 @@ from http.client import HTTPConnection
 import pytest
 
 from diagnose.hprof_reader import Dump
-from diagnose.live_vm import COLLECTORS, PATIENCE, command, running, socket_of, started
+from diagnose.live_vm import (COLLECTORS, PATIENCE, client_count, command, running, socket_of,
+                              started, wait_until)
 from support import ENGINES, JAVA, TESTS, class_path, compile_java, jar, run, tool
 
 TOMCAT = [jar("tomcat10-embed-core"), jar("jakarta-annotation-api")]
@@ -55,9 +56,9 @@ class Server:
                     if f"/{application}/" in cls["source"])
 
     @contextmanager
-    def watching(self, *words):
+    def watching(self, *words, **options):
         with started(tool("vmdiag"), self.pid, "watch", *words, cwd=self.folder,
-                     stderr=subprocess.PIPE) as watcher:
+                     stderr=subprocess.PIPE, **options) as watcher:
             assert "watching" in watcher.stderr.readline()
             yield watcher
 
@@ -253,6 +254,15 @@ def test_a_watcher_that_dies_or_stalls_leaves_the_server_running(server, number)
         if number == signal.SIGINT:
             watcher.communicate(timeout=PATIENCE)
             assert watcher.returncode == 0
+    wait_until(lambda: client_count(server.pid) == 0)
+
+
+def test_calls_that_nobody_reads_are_dropped(server):
+    with server.watching("Server", "tick", stdout=subprocess.DEVNULL) as watcher:
+        watcher.send_signal(signal.SIGSTOP)
+        server.order("burst")
+        watcher.send_signal(signal.SIGCONT)
+        assert "calls came too fast" in watcher.stderr.readline()
 
 
 def test_heapdump(server, tmp_path):
@@ -295,6 +305,7 @@ def examine_while_unloading(server, tmp_path):
         for words in [["watch", "Server*", "run", "-s", 0.2], ["sc", "-d", "Server*"],
                       ["dump", "Server*"], ["classloader"], ["thread"], ["heapdump", "--all", "a"]]:
             server.text(*words, cwd=tmp_path)
+    wait_until(lambda: client_count(server.pid) == 0)  # the watch has let go of its classes
     command(server.vm, "GC.run")
     assert server.records("dashboard", "--once")[0]["unloaded_classes"] > before
     assert "no loaded class" in server.run("sc", "Server$Guest/*").stderr

@@ -72,6 +72,8 @@ public class Server {
         for (int i = 0; i < 10_000; i++) sum += i;
     }
 
+    static void tick(int number) {}
+
     static void spin() {
         while (spins) crunch();
     }
@@ -117,6 +119,10 @@ public class Server {
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in));
         Thread worker = null;
         for (String order; (order = orders.readLine()) != null; System.out.println("done")) {
+            if (order.equals("burst")) {
+                for (int i = 0; i < 100_000; i++) tick(i);
+                continue;
+            }
             spins = !order.equals("rest");
             if (spins) worker = start(order, order.equals("churn") ? Server::churn : Server::spin);
             else worker.join();
