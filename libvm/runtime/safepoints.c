@@ -157,7 +157,7 @@ void vm_set_suspended(VmThread *thread, VmHandle target, bool is_suspended)
         vm_futex_wake_all(&vm_record(victim)->is_suspended);
     }
     vm_resume_world();
-    if (victim == thread)
+    if (victim && victim == thread)
         vm_poll(thread, NULL);
 }
 

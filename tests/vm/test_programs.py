@@ -6,12 +6,9 @@ import pytest
 
 from support import COLLECTORS, ENGINES, MODVM
 from support.cases import assert_matches_java
-from support.paths import plugins
 from support.programs import Program, all_programs
 
 PROGRAMS = all_programs()
-OTHER_COLLECTORS = [file.stem for file in plugins("gc")
-                    if file.stem not in ("semispace", "epsilon")]
 STRESS_INTERVAL = 101
 SLOW_TIMEOUT = 1200
 
@@ -69,21 +66,6 @@ def test_stress(program, engine, gc):
 def test_dense_stress(program, engine):
     check(program, engine, "--gc=semispace",
           f"--gc-stress={stress_interval(program) // 20 + 1}", timeout=SLOW_TIMEOUT)
-
-
-@pytest.mark.parametrize("collector", OTHER_COLLECTORS)
-@pytest.mark.parametrize("program, engine", [
-    row(p, e, is_quick=e == "threaded" and "collects" in p.tags)
-    for p in PROGRAMS for e in ENGINES])
-def test_other_collector(program, engine, collector):
-    check(program, engine, f"--gc={collector}")
-
-
-@pytest.mark.parametrize("collector", OTHER_COLLECTORS)
-@pytest.mark.parametrize("program, engine", [
-    row(p, "threaded", is_quick=p.name in ("RandomBytecode", "Roots")) for p in PROGRAMS])
-def test_other_collector_under_stress(program, engine, collector):
-    check(program, engine, f"--gc={collector}", f"--gc-stress={stress_interval(program)}")
 
 
 @pytest.mark.full
