@@ -4,6 +4,7 @@ MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-builtin-r
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 
+VERSION := 0.1.0
 MODE ?= release
 BUILD ?= $(if $(filter release,$(MODE)),build,build-$(MODE))
 JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-amd64) $(JAVA_HOME))

@@ -1,4 +1,3 @@
-VERSION ?= 0.1.0
 LIBCLASSFILE := $(BUILD)/lib/libjvmkit-classfile.a
 LIBCLASSFILE_LIBS := $(GLIB_LIBS)
 PRODUCTS += $(LIBCLASSFILE)

@@ -11,6 +11,8 @@ VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit observe di
 $(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)
 
+$(call objects,libvm/jdk/properties.c): PART_FLAGS += -DJVMKIT_VERSION='"$(VERSION)"'
+
 $(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
 
 # Plugins use the libraries too, so all of each is kept.

@@ -25,7 +25,7 @@ void vm_add_default_properties(void)
         {"sun.boot.library.path", jdk_libraries},
         {"java.vm.name", "jvmkit 64-Bit VM"},
         {"java.vm.vendor", "jvmkit"},
-        {"java.vm.version", "0.1.0"},
+        {"java.vm.version", JVMKIT_VERSION},
         {"java.vm.info", plugins},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
