@@ -7,7 +7,7 @@ enum {
     WANTED_REGIONS = 2048,
     /* If a young one holds references, the next pause scans all of it. */
     LARGEST_YOUNG_HUMONGOUS = 32 << 20,
-    PREFAULT_MARGIN = 16,
+    PREFAULT_MARGIN_DIVISOR = 32,
     POISON = 0xdb
 };
 
@@ -98,11 +98,14 @@ static VmSpan bump(Region *region, size_t least, size_t wanted)
 /* Keeps enough free regions committed for the next pause to copy into, and for eden to go on. */
 static void prepare_for_pause(void)
 {
-    size_t wanted = heap.eden_target - eden_region_count() + PREFAULT_MARGIN +
+    size_t wanted = heap.eden_target - eden_region_count() +
+                    heap.capacity / PREFAULT_MARGIN_DIVISOR +
                     g1_regions_for((size_t)g1_young_work(heap.eden_target));
 
-    /* A short run never comes near a pause. */
-    if (!heap.counts[OLD] && !heap.counts[SURVIVOR] && heap.counts[EDEN] < heap.eden_target / 3)
+    /* Before the first pause the prediction is a guess, which only a heap of fixed size pays for.
+     */
+    if (!heap.counts[OLD] && !heap.counts[SURVIVOR] &&
+        (heap.capacity < heap.region_count || heap.counts[EDEN] < heap.eden_target / 3))
         return;
     for (size_t i = first_free; wanted && i < heap.capacity; i++) {
         Region *region = &heap.regions[i];

@@ -31,6 +31,8 @@ static size_t survivor_reserve; /* the address range of each survivor space */
 static size_t capacity;         /* of the whole heap, from -Xms to -Xmx */
 static size_t old_after_full;
 static double promotion_rate = 1; /* the share of eden that the next collection should expect */
+/* What the last collection promoted and kept young, which the next one is prepared for. */
+static size_t last_promoted, last_kept;
 static VmTenuring tenuring;
 static uint32_t tenuring_age;
 static bool full_is_due;
@@ -127,6 +129,9 @@ static bool generational_create(const VmHeapConfig *heap, GError **error)
     cut_survivor_spaces(0);
     size_spaces(0);
     full_is_due = false;
+    /* Only who fixes the heap's size has agreed to pay memory for the first pause too. */
+    if (config->initial_size == vm_span_size(config->reserved))
+        last_promoted = last_kept = vm_span_size(whole(&eden));
     return vm_kit_init(config, error);
 }
 
@@ -149,8 +154,8 @@ static void prepare_for_pause(VmSpan allocated)
 
     if (before / PREFAULT_STEP == after / PREFAULT_STEP || after < vm_span_size(whole(&eden)) / 3)
         return;
-    prefault(&to, tenuring_age ? after : 0);
-    prefault(&old, (size_t)((double)(after + PREFAULT_STEP) * promotion_rate) + used(&from));
+    prefault(&to, tenuring_age ? MIN(after, last_kept / 4 * 5) : 0);
+    prefault(&old, MIN(after + PREFAULT_STEP, last_promoted / 4 * 5) + used(&from));
 }
 
 static VmSpan generational_allocate(size_t least, size_t wanted)
@@ -190,6 +195,8 @@ static void adapt(const VmEvacuation *done, size_t eden_used)
     size_t size = vm_span_size(whole(&eden));
     double rate = (double)done->promoted / (double)MAX(size, 1);
 
+    last_promoted = done->promoted;
+    last_kept = done->copied - done->promoted;
     promotion_rate = MIN(MAX(rate * 1.2, promotion_rate / 2), 1);
     tenuring_age = vm_next_tenuring_age(&tenuring, done, vm_span_size(whole(&to)));
     if (done->copied * GOOD_SURVIVAL > size && eden_used > size / 2 && size < LARGEST_GROWN_EDEN)
