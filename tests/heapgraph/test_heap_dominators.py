@@ -92,7 +92,7 @@ def test_chain_of_ten_million(heapgraph, export, tmp_path):
     report = heapgraph(dump).check().stdout
     assert re.search(r"10000000 +160000000 +160000000  Chain\$Node", report)
     assert re.search(r"Likely leak\nChain\$Node 0x\w+ retains 160,000,000 bytes", report)
-    nodes, _ = export(dump, "--limit=30")
+    nodes, _ = export(dump)
     assert any(node["count"] == 10_000_000 for node in nodes.values())
     dump.unlink()
 

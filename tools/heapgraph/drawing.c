@@ -7,6 +7,8 @@ enum { BUFFER_SIZE = 1 << 19 };
 /* The boxes that a picture can have and still be taken in. */
 enum { USUAL_OBJECTS = 100, USUAL_GROUPS = 30, USUAL_CLASSES = 16 };
 
+enum { LARGEST_WHOLE_HEAP = 1000000, USUAL_DATA_BOXES = 1000 };
+
 const char *const graph_names[GRAPH_COUNT + 1] = {"objects", "dominators", "classes", NULL};
 
 const Format *format_named(const char *name)
@@ -20,9 +22,23 @@ const Format *format_named(const char *name)
     return NULL;
 }
 
+/* JSON and GraphML have the whole graph, unless that would run to gigabytes. */
+static uint32_t usual_data_limit(const Drawing *drawing)
+{
+    if (drawing->graph == GRAPH_CLASSES || drawing->heap->top <= LARGEST_WHOLE_HEAP)
+        return 0;
+    progress_clear();
+    tool_report(
+        drawing->tool, STATUS_OK,
+        "the heap is large, so the export has at most %d boxes; --limit=0 writes every object",
+        USUAL_DATA_BOXES);
+    return USUAL_DATA_BOXES;
+}
+
 void drawing_export(Drawing *drawing)
 {
-    uint32_t limit = drawing->format->is_picture ? drawing->limit : limit_or(drawing->limit, 0);
+    bool is_settled = drawing->format->is_picture || drawing->limit != DEFAULT_LIMIT;
+    uint32_t limit = is_settled ? drawing->limit : usual_data_limit(drawing);
 
     if (drawing->graph == GRAPH_CLASSES) {
         drawing->limit = limit_or(limit, USUAL_CLASSES);

@@ -96,7 +96,7 @@ void report_leak(const Report *report)
     }
     if (!has_giant(dominators, suspect))
         report_line(report, STYLE_REMOVED,
-                    "%s of %s, with no single owner, retain %s (%.1f%%). Of the biggest:",
+                    "%s of %s, with no single owner, retain %s (%.1f%%). Within the biggest:",
                     phrase_count(suspect.count, "instance").text,
                     heap_class_of(heap, suspect.biggest)->name,
                     phrase_count(suspect.retained, "byte").text, percent(suspect.retained, total));
