@@ -1,2 +1,2 @@
-# Text, instructions as text, and the JSON writer, for the tools and the VM. It is not installed.
+# The formats that the tools and the VM share: text, instructions and JSON. It is not installed.
 TEXT_OBJECTS := $(call objects,$(wildcard libtext/*.c))

@@ -1,25 +1,42 @@
-# make fuzz [FUZZ_SECONDS=900] runs libFuzzer, with ASan and UBSan, on libclassfile and the views of
-# cfdump and cpdump. The corpus stays in $(BUILD)/fuzz, so a later run goes on from there.
+# Each target runs libFuzzer, with ASan and UBSan, for FUZZ_SECONDS. The corpora stay in
+# $(BUILD)/fuzz, so a later run goes on from there.
+#   fuzz             libclassfile, and the views of cfdump and cpdump
+#   fuzz-verify      libverify and cfverify
+#   fuzz-heapgraph   the HPROF reader, and heapgraph's views
 FUZZ_SECONDS ?= 900
-FUZZER := $(BUILD)/fuzz_class
-FUZZER_OBJECTS := $(call objects,tests/classfile/fuzz_class.c \
-    $(filter-out %/main.c,$(wildcard tools/cfdump/*.c tools/cpdump/*.c)))
+FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph
 
 # These packages are large, so only the targets that need them install them.
-packages: LISTS_fuzz += mk/packages/optional/fuzz.txt
-packages: LISTS_test-full += mk/packages/optional/corpus.txt
+$(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages/optional/fuzz.txt))
+packages: LISTS_test-full += mk/packages/optional/corpus.txt mk/packages/optional/visualvm.txt
+packages: LISTS_bench += $(if $(filter heapgraph,$(BENCH)),mk/packages/optional/visualvm.txt)
 
-$(call objects,tests/classfile/fuzz_class.c): PART_FLAGS := -Itools
+$(call objects,$(wildcard tests/*/fuzz_*.c)): PART_FLAGS := -Itools
 
-$(FUZZER): $(FUZZER_OBJECTS) $(LIBTOOLS) $(LIBCLASSFILE)
+tool_objects = $(call objects,$(filter-out %/main.c $(2),$(wildcard $(1:%=tools/%/*.c))))
+$(BUILD)/fuzz_class: $(call objects,tests/classfile/fuzz_class.c) $(call tool_objects,cfdump cpdump)
+$(BUILD)/fuzz_verify: $(call objects,tests/verify/fuzz_verify.c) $(call tool_objects,cfverify)
+$(BUILD)/fuzz_hprof: $(call objects,tests/heapgraph/fuzz_hprof.c) $(call tool_objects,heapgraph,%/files.c)
+
+$(addprefix $(BUILD)/fuzz_,class verify hprof): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
 	@echo "  LD    $@"
-	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBCLASSFILE_LIBS) -lm
+	@$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCLASSFILE_LIBS) -lm
 
-.PHONY: fuzz run-fuzzer
-fuzz: packages
-	+@$(AGAIN) BUILD=$(BUILD)/fuzz MODE=sanitize CC=clang CFLAGS=-fsanitize=fuzzer-no-link run-fuzzer
+.PHONY: $(FUZZ_TARGETS) $(FUZZ_TARGETS:%=run-%)
+$(FUZZ_TARGETS): packages
+	+@$(AGAIN) BUILD=$(BUILD)/fuzz MODE=sanitize CC=clang CFLAGS=-fsanitize=fuzzer-no-link run-$@
 
-run-fuzzer: $(FUZZER)
-	@$(WITH_SETTINGS) $(PYTHON) tests/classfile/specimens.py $(BUILD)/corpus
-	G_SLICE=always-malloc G_DEBUG=fatal-criticals $(FUZZER) -max_total_time=$(FUZZ_SECONDS) \
-	    -max_len=8192 -timeout=20 -artifact_prefix=$(BUILD)/ $(BUILD)/corpus
+RUN_FUZZER = G_SLICE=always-malloc G_DEBUG=fatal-criticals $< -max_total_time=$(FUZZ_SECONDS) \
+    -artifact_prefix=$(BUILD)/ $<-corpus
+
+run-fuzz: $(BUILD)/fuzz_class
+	@$(WITH_SETTINGS) $(PYTHON) tests/classfile/specimens.py $<-corpus
+	$(RUN_FUZZER) -max_len=8192 -timeout=20
+
+run-fuzz-verify: $(BUILD)/fuzz_verify
+	@$(WITH_SETTINGS) $(PYTHON) tests/verify/rules.py $<-corpus $<-library
+	JAVA_HOME=$(JDK) CLASSPATH=$<-library $(RUN_FUZZER) -max_len=4096 -timeout=120
+
+run-fuzz-heapgraph: $(BUILD)/fuzz_hprof
+	@$(WITH_SETTINGS) $(PYTHON) -m heapgraph.made_up $<-corpus
+	$(RUN_FUZZER) -max_len=8192 -timeout=20

@@ -1,5 +1,6 @@
 #include "diagnose/perf_data.h"
 #include "diagnose/flags.h"
+#include "libtext/counter_file.h"
 #include "runtime/options.h"
 #include <dirent.h>
 #include <errno.h>
@@ -7,21 +8,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* Version 2 of the format, in the machine's byte order. */
-typedef struct {
-    uint32_t magic; /* big-endian */
-    uint8_t is_little_endian, major, minor, is_ready;
-    uint32_t used, overflow;
-    uint64_t modified;
-    uint32_t first_entry, entry_count;
-} Header;
-
-typedef struct {
-    uint32_t size, name_offset, length;
-    uint8_t type, flags, units, variability;
-    uint32_t data_offset;
-} Entry;
 
 enum { UNITS_STRING = 5, CONSTANT = 1 };
 
@@ -38,29 +24,29 @@ static void pad(GString *file, size_t alignment)
 static void add_string(GString *file, const char *name, const char *value)
 {
     uint32_t name_size = (uint32_t)strlen(name) + 1, length = (uint32_t)strlen(value) + 1;
-    uint32_t data_offset = sizeof(Entry) + name_size;
-    Entry entry = {(data_offset + length + 7) & ~7U,
-                   sizeof entry,
-                   length,
-                   'B',
-                   0,
-                   UNITS_STRING,
-                   CONSTANT,
-                   data_offset};
+    uint32_t data_offset = sizeof(Counter) + name_size;
+    Counter entry = {(data_offset + length + 7) & ~7U,
+                     sizeof entry,
+                     length,
+                     'B',
+                     0,
+                     UNITS_STRING,
+                     CONSTANT,
+                     data_offset};
 
     g_string_append_len(file, (const char *)&entry, sizeof entry);
     g_string_append_len(file, name, name_size);
     g_string_append_len(file, value, length);
     pad(file, 8);
-    ((Header *)file->str)->entry_count++;
+    ((CounterFile *)file->str)->counter_count++;
 }
 
 static GString *contents(void)
 {
     static const char *const properties[] = {"java.home",      "java.class.path", "java.vm.name",
                                              "java.vm.vendor", "java.vm.version", "java.vm.info"};
-    const Header header = {GUINT32_TO_BE(0xcafec0c0),   true, 2, 0, true,
-                           .first_entry = sizeof header};
+    const CounterFile header = {GUINT32_TO_BE(0xcafec0c0),   true, 2, 0, true,
+                                .first_entry = sizeof header};
     GString *file = g_string_new_len((const char *)&header, sizeof header);
     g_autofree char *arguments = vm_joined_arguments();
 
@@ -73,7 +59,7 @@ static GString *contents(void)
         g_autofree char *name = g_strconcat("java.property.", properties[i], NULL);
         add_string(file, name, vm_property(properties[i]) ?: "");
     }
-    ((Header *)file->str)->used = (uint32_t)file->len;
+    ((CounterFile *)file->str)->used = (uint32_t)file->len;
     pad(file, (size_t)getpagesize()); /* readers insist */
     return file;
 }

@@ -1,4 +1,5 @@
 #include "attach.h"
+#include "libtext/counter_file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -114,21 +115,6 @@ static int await_listener(const Target *target)
         g_usleep(POLL_MICROSECONDS);
     return fd;
 }
-
-/* The performance counters' file, version 2, in the machine's byte order. */
-typedef struct {
-    uint32_t magic; /* big-endian */
-    uint8_t byte_order, major, minor, accessible;
-    uint32_t used, overflow;
-    uint64_t modified;
-    uint32_t first_counter, counter_count;
-} CounterFile;
-
-typedef struct {
-    uint32_t size, name_offset, length;
-    uint8_t type, flags, units, variability;
-    uint32_t data_offset;
-} Counter;
 
 /* `bytes` end with an extra NUL. Gives NULL when there is no such counter. */
 static const char *string_counter(const char *bytes, size_t size, const char *name)
