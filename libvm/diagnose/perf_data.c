@@ -45,8 +45,8 @@ static GString *contents(void)
 {
     static const char *const properties[] = {"java.home",      "java.class.path", "java.vm.name",
                                              "java.vm.vendor", "java.vm.version", "java.vm.info"};
-    const CounterFile header = {GUINT32_TO_BE(0xcafec0c0),   true, 2, 0, true,
-                                .first_entry = sizeof header};
+    const CounterFile header = {GUINT32_TO_BE(0xcafec0c0),     true, 2, 0, true,
+                                .first_counter = sizeof header};
     GString *file = g_string_new_len((const char *)&header, sizeof header);
     g_autofree char *arguments = vm_joined_arguments();
 
