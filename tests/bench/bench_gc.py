@@ -2,7 +2,7 @@
 
   total     generational's total pause, over that of the better of Serial and Parallel
   latency   g1like's p99 pause over G1's, with 250 MB live, -Xmx900m and a goal of 10 ms
-  smallest  the smallest -Xmx that works, over the smaller of Serial's and G1's
+  smallest  the smallest heap that works, over the smaller of Serial's and G1's
   young     the median young pause with 500 MB live, over that with 50 MB
 
 Pauses include the time to safepoint. The VMs take turns, and each figure is a median.
@@ -19,7 +19,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from support import JAVA, MODVM, compile_java
+from support import JAVA, MODVM, compile_java, run
 from support.cases import Case, Outcome, difference, reference, run_case
 from support.observation import observing
 from support.suites import BENCH, Suite
@@ -162,13 +162,20 @@ def smallest_heap(vm: Vm, case: Case, ample: int, ceiling: int) -> int:
     return works
 
 
+def real_heap_size(mebibytes: int) -> int:
+    """HotSpot rounds -Xmx up, where modvm takes it as it is."""
+    flags = run(JAVA, "-XX:+UseSerialGC", f"-Xmx{mebibytes}m", "-XX:+PrintFlagsFinal", "-version")
+    return int(re.search(r" MaxHeapSize += (\d+)", flags.check().stdout)[1]) >> 20
+
+
 def measure_smallest(options: argparse.Namespace) -> None:
     ratios = []
     for case, size in workloads(options):
         own = smallest_heap(ours(options, "generational"), case, size, size)
         serial = smallest_heap(theirs(options, "Serial"), case, size, size)
         best = smallest_heap(theirs(options, "G1"), case, size, serial)
-        ratios.append(show(case.name, own / best, f"{own} MiB; HotSpot {best}"))
+        real = real_heap_size(best)
+        ratios.append(show(case.name, own / real, f"{own} MiB; HotSpot {real}, as -Xmx{best}m"))
     show_mean(ratios)
 
 
