@@ -11,7 +11,7 @@ $(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages
 packages: LISTS_test-full += mk/packages/optional/corpus.txt mk/packages/optional/visualvm.txt
 packages: LISTS_bench += $(if $(filter heapgraph,$(BENCH)),mk/packages/optional/visualvm.txt)
 
-$(call objects,$(wildcard tests/*/fuzz_*.c)): PART_FLAGS := -Itools
+$(call objects,$(wildcard $(patsubst %,tests/%/fuzz_*.c,classfile verify heapgraph))): PART_FLAGS := -Itools
 
 tool_objects = $(call objects,$(filter-out %/main.c $(2),$(wildcard $(1:%=tools/%/*.c))))
 $(BUILD)/fuzz_class: $(call objects,tests/classfile/fuzz_class.c) $(call tool_objects,cfdump cpdump)
