@@ -1,5 +1,7 @@
-# Each folder under plugins/KIND/ becomes plugins/KIND/NAME.so beside libjvm.so.
-PLUGINS := $(patsubst %/,$(VM_DIR)/%.so,$(wildcard plugins/gc/*/ plugins/engine/*/))
+# Each folder under plugins/KIND/ becomes plugins/KIND/NAME.so beside libjvm.so, but for the
+# interpreter that two engines share.
+INTERP := plugins/engine/interp/
+PLUGINS := $(patsubst %/,$(VM_DIR)/%.so,$(filter-out $(INTERP),$(wildcard plugins/*/*/)))
 PRODUCTS += $(PLUGINS)
 
 PLUGIN_FLAGS := $(VM_PUBLIC_FLAGS) -fvisibility=hidden
@@ -7,11 +9,15 @@ $(BUILD)/obj/plugins/%.o: PART_FLAGS := $(PLUGIN_FLAGS)
 
 # Handlers jump to each other by tail calls, which need optimisation and no instrumentation in any
 # mode. Vector instructions would only delay their narrow loads and stores.
-$(BUILD)/obj/plugins/engine/threaded/handlers.o: PART_FLAGS := $(PLUGIN_FLAGS) -O2 \
+$(BUILD)/obj/plugins/engine/interp/handlers.o: PART_FLAGS := $(PLUGIN_FLAGS) -O2 \
     -fno-sanitize=all -fomit-frame-pointer -fno-stack-protector -fcf-protection=none \
     -fno-tree-vectorize -fno-tree-slp-vectorize -falign-functions=32
 
-$(PLUGINS): $(VM_DIR)/plugins/%.so: $$(call objects,$$(wildcard plugins/$$*/*.c)) | $(LIBJVM)
+$(VM_DIR)/plugins/engine/threaded.so $(VM_DIR)/plugins/engine/jit.so: \
+    $(call objects,$(wildcard $(INTERP)*.c))
+
+$(PLUGINS): $(VM_DIR)/plugins/%.so: \
+    $$(call objects,$$(wildcard plugins/$$*/*.c plugins/$$*/*/*.c)) | $(LIBJVM)
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
 	@$(LINK) -shared -o $@ $(NO_UNDEFINED) $^ $(LIBJVM) $(GLIB_LIBS) -lm

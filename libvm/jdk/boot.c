@@ -9,6 +9,7 @@
 #include "runtime/lockstep.h"
 #include "runtime/log.h"
 #include "runtime/metaspace.h"
+#include "runtime/plugins.h"
 #include "runtime/text.h"
 #include "runtime/world.h"
 #include <unistd.h>
@@ -94,6 +95,8 @@ VmThread *vm_boot(GError **error)
     vm_known_init();
     vm_bindings_init();
     if (!vm_heap_init(error) || !vm_observation_start(error) || !vm_boot_path_init(error))
+        return NULL;
+    if (vm_engine->start && !vm_engine->start(error))
         return NULL;
 
     VmThread *thread = vm_thread_attach(false);

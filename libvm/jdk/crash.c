@@ -2,6 +2,7 @@
 #include "diagnose/attach.h"
 #include "jdk/host.h"
 #include "jdk/thread_dump.h"
+#include "runtime/plugins.h"
 #include "runtime/threads.h"
 #include <execinfo.h>
 #include <setjmp.h>
@@ -66,10 +67,13 @@ static void report(int number, const siginfo_t *info)
     alarm(0);
 }
 
-static void on_crash(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
+static void on_crash(int number, siginfo_t *info, void *context)
 {
     pid_t first = 0;
 
+    if (number == SIGSEGV && info->si_code > 0 && vm_engine && vm_engine->handle_fault &&
+        vm_engine->handle_fault(context))
+        return;
     if (!atomic_compare_exchange_strong(&reporter, &first, gettid())) {
         if (first == gettid())
             siglongjmp(after_section, 1);

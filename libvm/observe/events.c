@@ -3,6 +3,8 @@
 #include "observe/collections.h"
 #include "observe/output.h"
 #include "runtime/options.h"
+#include "runtime/plugins.h"
+#include <jvmkit/compiler.h>
 #include <stdio.h>
 
 #define AS_NAME(id, name, summary) name,
@@ -74,17 +76,64 @@ VmLogEvent vm_log_begin(VmLogTopic topic, const char *name)
     return event;
 }
 
+G_GNUC_PRINTF(2, 0) static void end_event(VmLogEvent *event, const char *format, va_list args)
+{
+    if (shown[event->topic])
+        write_line(stderr, event->nanos, topic_names[event->topic], format, args);
+    if (events.path)
+        vm_output_write(&events, &event->json);
+    g_string_free(event->json.out, TRUE);
+}
+
 void vm_log_end(VmLogEvent *event, const char *format, ...)
 {
     va_list args;
 
     va_start(args, format);
-    if (shown[event->topic])
-        write_line(stderr, event->nanos, topic_names[event->topic], format, args);
+    end_event(event, format, args);
     va_end(args);
-    if (events.path)
-        vm_output_write(&events, &event->json);
-    g_string_free(event->json.out, TRUE);
+}
+
+static VmLogTopic topic_named(const char *name)
+{
+    VmLogTopic topic = 0;
+
+    while (!g_str_equal(topic_names[topic], name))
+        topic++;
+    return topic;
+}
+
+bool vm_is_reported(const char *topic)
+{
+    return vm_log_enabled[topic_named(topic)];
+}
+
+static void add_data(Json *object, const VmDatum *data)
+{
+    for (; data->key; data++) {
+        if (data->text)
+            json_string(object, data->key, data->text);
+        else
+            json_int(object, data->key, data->number);
+    }
+}
+
+void vm_report(const char *topic, const char *name, const VmDatum *data, const char *format, ...)
+{
+    VmLogEvent event = vm_log_begin(topic_named(topic), name);
+    va_list args;
+
+    add_data(&event.json, data);
+    va_start(args, format);
+    end_event(&event, format, args);
+    va_end(args);
+}
+
+static void summarize(Json *object)
+{
+    vm_summarize(object);
+    if (vm_engine->summarize)
+        add_data(object, vm_engine->summarize());
 }
 
 void vm_log_like_hotspot(const char *tags, const char *format, ...)
@@ -136,7 +185,7 @@ bool vm_observation_end(void)
     static gsize is_written;
 
     if (stats.path && g_once_init_enter(&is_written)) {
-        write_heading(&stats, "jvmkit-stats", vm_summarize);
+        write_heading(&stats, "jvmkit-stats", summarize);
         g_once_init_leave(&is_written, true);
     }
     return !stats.has_failed && !events.has_failed;

@@ -8,6 +8,8 @@
     X(CLASS, "class", "each step in the life of each class")                             \
     X(GC, "gc", "each collection, with the heap before and after")                       \
     X(SAFEPOINT, "safepoint", "each stop of the world, with the time taken to reach it") \
+    X(JIT, "jit", "each compilation, inlining decision and deoptimisation")              \
+    X(ESCAPE, "escape", "the verdict on each allocation in compiled code")               \
     X(THREAD, "thread", "each thread as it starts and ends")                             \
     X(JNI, "jni", "each native method as it is bound")
 

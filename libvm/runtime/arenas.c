@@ -1,5 +1,6 @@
 #include "runtime/arenas.h"
 #include "runtime/metaspace.h"
+#include <jvmkit/compiler.h>
 
 enum {
     SMALLEST_CHUNK = 2 << 10,
@@ -55,11 +56,35 @@ void *vm_arena_alloc(VmArena *arena, size_t size)
     return allocate(arena, size);
 }
 
+static VmHandle reuse_root(VmArena *arena, const VmObject *object)
+{
+    VmHandle root = g_ptr_array_steal_index(arena->released, arena->released->len - 1);
+    VmRootChunk *chunk = arena->roots;
+
+    while (root < chunk->slots || root >= chunk->slots + chunk->capacity)
+        chunk = chunk->next;
+    *root = vm_encode(object);
+    chunk->is_settled = false;
+    return root;
+}
+
+void vm_class_release(const VmClass *cls, VmHandle root)
+{
+    VmArena *arena = cls->arena;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&arena->lock);
+
+    *root = 0;
+    arena->released = arena->released ? arena->released : g_ptr_array_new();
+    g_ptr_array_add(arena->released, root);
+}
+
 VmHandle vm_arena_keep(VmArena *arena, const VmObject *object)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&arena->lock);
     VmRootChunk *chunk = arena->roots;
 
+    if (arena->released && arena->released->len)
+        return reuse_root(arena, object);
     if (!chunk || chunk->count == chunk->capacity) {
         uint32_t capacity =
             chunk ? MIN(chunk->capacity * 2, LARGEST_ROOT_CHUNK) : SMALLEST_ROOT_CHUNK;
@@ -90,6 +115,7 @@ VmArena *vm_arena_new(bool is_mortal)
 void vm_arena_free(VmArena *arena)
 {
     vm_mortal_metadata_size -= arena->size;
+    g_clear_pointer(&arena->released, g_ptr_array_unref);
     for (Chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
         vm_metaspace_give_back(chunk, chunk->size);

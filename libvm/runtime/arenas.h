@@ -10,6 +10,7 @@ struct VmArena {
     struct VmArenaChunk *chunks;
     size_t size;
     VmRootChunk *_Atomic roots;
+    GPtrArray *released;      /* roots to use again; may be NULL */
     VmClass *_Atomic classes; /* newest first */
     VmLoader *loader;         /* NULL for a hidden class's */
     bool is_mortal;

@@ -60,7 +60,9 @@ VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args)
     VmValue *top = thread->stack_top;
     VmEntry entry = {.previous = thread->entry};
 
-    if ((const char *)__builtin_frame_address(0) < vm_record(thread)->c_stack_limit ||
+    if (vm_refuse_if_quiet(thread))
+        return VM_VOID;
+    if ((const char *)__builtin_frame_address(0) < thread->c_stack_limit ||
         top >= thread->stack_limit) {
         vm_throw_stack_overflow(thread);
         return VM_VOID;
@@ -163,4 +165,10 @@ bool vm_frames_next(VmFrames *frames)
         frames->frame = (VmFrame){0};
     }
     return false;
+}
+
+VmRef vm_frame_reference(const VmFrame *frame, uint32_t index)
+{
+    return vm_engine->read_reference ? vm_engine->read_reference(frame, index)
+                                     : frame->slots[index].ref;
 }

@@ -4,13 +4,7 @@
 #include <jvmkit/engine.h>
 #include <stdarg.h>
 
-enum { VM_MAX_ARGUMENT_SLOTS = 256 };
-
-/* Runs exactly `method`, whose class the caller has initialised. `args` need not be roots.
- * Nothing may be pending, and the caller checks vm_failed afterwards. */
-VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args);
-
-/* The same, but selects the method by the class of args[0], which is not null. */
+/* Like vm_call, but selects the method by the class of args[0], which is not null. */
 VmValue vm_call_virtual(VmThread *thread, VmMethod *method, const VmValue *args);
 
 /* Fills `args` with the method's parameters, not its receiver, as C passes them to a variadic
@@ -38,3 +32,6 @@ VM_INLINE VmFrames vm_frames(const VmThread *thread)
 }
 
 bool vm_frames_next(VmFrames *frames);
+
+/* A local variable of the frame that holds a live reference. */
+VmRef vm_frame_reference(const VmFrame *frame, uint32_t index);

@@ -3,6 +3,7 @@
 #include "runtime/classes.h"
 #include "runtime/log.h"
 #include "runtime/options.h"
+#include "runtime/threads.h"
 
 static bool is_on(void)
 {
@@ -81,7 +82,7 @@ static void append_entry(GString *out, const CfClass *file, uint16_t index)
 void vm_log_resolve(const VmThread *thread, const VmClass *from, uint16_t index,
                     const LkClass *holder)
 {
-    if (!is_on())
+    if (!is_on() || (!holder && vm_record(thread)->is_quiet))
         return;
     GString *detail = g_string_new(NULL);
     g_string_printf(detail, "#%u ", index);

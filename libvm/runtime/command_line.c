@@ -135,8 +135,8 @@ static bool apply_own(const GPtrArray *options, VmRequests *requests, GPtrArray 
         VmOptionResult result = vm_apply_option(option, requests, error);
         if (result == VM_OPTION_FAILED)
             return false;
-        if (result == VM_OPTION_UNKNOWN)
-            g_ptr_array_add(leftovers, option);
+        if (result != VM_OPTION_APPLIED)
+            g_ptr_array_add(result == VM_OPTION_UNKNOWN ? leftovers : requests->tunings, option);
         if (!is_from_launcher(option))
             g_ptr_array_add(vm_input_arguments, g_strdup(option));
     }
@@ -147,7 +147,8 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) leftovers = g_ptr_array_new();
-    VmRequests requests = {0};
+    g_autoptr(GPtrArray) tunings = g_ptr_array_new();
+    VmRequests requests = {.tunings = tunings};
 
     vm_options_reset();
     if (!gather(given, options, error) || !apply_own(options, &requests, leftovers, error))
@@ -163,6 +164,8 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         return false;
     if (requests.shows_help)
         answer_and_exit(describe_usage);
+    for (guint i = 0; vm_engine->tune && i < tunings->len; i++)
+        vm_engine->tune(tunings->pdata[i]);
     for (guint i = 0; i < leftovers->len; i++)
         if (!apply_leftover(leftovers->pdata[i], &requests, ignore_unknown, error))
             return false;

@@ -5,6 +5,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/modules.h"
 #include "runtime/options.h"
+#include "runtime/plugins.h"
 #include "runtime/unloading.h"
 #include <jvmkit/descriptor.h>
 
@@ -71,6 +72,7 @@ void vm_describe_method(VmMethod *method)
     while (cf_parameters_next(&p))
         slots += cf_type_slots(p.type.bytes[0]);
     method->argument_slots = (uint16_t)slots;
+    method->machine_entry = VM_CODE_START;
     method->return_type = p.type.bytes[p.type.length + 1]; /* past the closing parenthesis */
 }
 
@@ -114,6 +116,21 @@ static void inherit_traits(VmClass *cls, VmKnownClass id)
     cls->skips_checks |= id == VM_MAGIC_ACCESSOR;
 }
 
+/* The flag is set before the other is read, and a compiler does the reverse. */
+static void note_overrides(VmThread *thread, const LkClass *cls)
+{
+    for (uint32_t i = 0; cls->super && !lk_is_interface(cls) && i < cls->super->vtable_length;
+         i++) {
+        VmMethod *inherited = vm_method(cls->super->vtable[i]);
+        if (&inherited->lk == cls->vtable[i])
+            continue;
+        if (!inherited->is_overridden)
+            inherited->is_overridden = true;
+        if (inherited->is_assumed_final)
+            vm_report_change(thread, VM_CHANGED_OVERRIDE, inherited);
+    }
+}
+
 static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass id)
 {
     g_autoptr(GError) error = NULL;
@@ -126,6 +143,7 @@ static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass
         vm_throw_error(thread, error);
         return false;
     }
+    note_overrides(thread, &cls->lk);
     lk_lay_out(arena, &cls->lk);
     cls->resolved = cf_arena_array(arena, _Atomic uint32_t, cls->lk.file->pool_count);
     cls->resolved[cls->lk.file->this_index] = vm_narrow(cls);

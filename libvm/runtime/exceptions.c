@@ -17,6 +17,14 @@ bool vm_pending_is(const VmThread *thread, VmKnownClass id)
     return vm_known[id] && vm_is_instance(vm_decode(thread->exception), vm_known[id]);
 }
 
+bool vm_refuse_if_quiet(VmThread *thread)
+{
+    if (VM_LIKELY(!vm_record(thread)->is_quiet))
+        return false;
+    thread->exception = *last_resort_error;
+    return true;
+}
+
 static VmMethod *find_constructor(VmThread *thread, VmClass *cls, const char *descriptor)
 {
     const LkReference reference = {
@@ -33,6 +41,8 @@ void vm_throw_new(VmThread *thread, VmClass *cls, const char *message, VmHandle 
 {
     VM_SCOPE(thread);
 
+    if (vm_refuse_if_quiet(thread))
+        return;
     vm_catch(thread);
     VmMethod *constructor =
         find_constructor(thread, cls, message ? "(Ljava/lang/String;)V" : "()V");
@@ -132,7 +142,7 @@ void vm_throw_out_of_memory(VmThread *thread, const char *message)
 
     if (!last_resort_error)
         vm_fatal("the heap is too small to start the VM");
-    if (record->is_out_of_memory) {
+    if (record->is_out_of_memory || record->is_quiet) {
         vm_rethrow(thread, vm_deref(last_resort_error));
         return;
     }

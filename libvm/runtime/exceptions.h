@@ -17,7 +17,8 @@ void vm_wrap_pending(VmThread *thread, VmKnownMethod constructor);
 void vm_throw_error(VmThread *thread, const GError *error);
 
 /* These two run no Java code. */
-void vm_throw_stack_overflow(VmThread *thread);
+/* True, with an exception pending, when the thread is quiet: see compiler.h. Never collects. */
+bool vm_refuse_if_quiet(VmThread *thread);
 void vm_throw_out_of_memory(VmThread *thread, const char *message);
 
 /* None of the following collects. */

@@ -9,6 +9,7 @@
 #include "runtime/plugins.h"
 #include "runtime/roots.h"
 #include "runtime/threads.h"
+#include <jvmkit/compiler.h>
 #include <sys/mman.h>
 
 enum {
@@ -16,11 +17,11 @@ enum {
     LARGE_OBJECT = 8 << 10, /* not worth retiring a buffer for */
     HUGE_PAGE = 2 << 20,
     BALLAST_LENGTH = 16 << 10,
+    ZONE_COUNT = 1 << (32 + 3 - VM_ZONE_SHIFT),
 };
 
 VmLayout vm_layout;
 VmBarrier vm_barrier;
-uint8_t vm_zones[1 << (32 + 3 - VM_ZONE_SHIFT)];
 
 static _Atomic uint64_t allocated_bytes, stress_clock;
 
@@ -36,6 +37,7 @@ bool vm_heap_init(GError **error)
     size_t limit = vm_span_size(config->reserved);
     config->poison = vm_options.gc_stress_interval != 0;
     if (!vm_reserve((uintptr_t)config->reserved.start, limit, "the heap", error) ||
+        !vm_reserve(VM_ZONES_START, ZONE_COUNT, "the table of zones", error) ||
         !vm_gc->create(config, error))
         return false;
     /* A short run may stay within the first small pages; a long one is spared their faults. */
@@ -62,11 +64,26 @@ void vm_heap_walk(VmObjectCallback callback, void *context)
     vm_gc->walk(callback, context);
 }
 
+static void pay_barrier(void *holder, VmRef *slot)
+{
+    vm_after_store(holder, slot, 1);
+}
+
+void vm_exempt_from_barrier(VmThread *thread, VmObject *object)
+{
+    VmObject *previous = vm_record(thread)->exempt;
+
+    if (previous)
+        vm_scan_object(NULL, previous, vm_class_of(previous), pay_barrier, previous);
+    vm_record(thread)->exempt = object && !vm_needs_no_barrier(object) ? object : NULL;
+}
+
 void vm_retire_buffer(VmThread *thread)
 {
+    vm_exempt_from_barrier(thread, NULL);
     vm_fill((VmSpan){thread->allocation_cursor, thread->allocation_limit});
     count_allocation(thread, thread->allocation_cursor - thread->allocation_limit);
-    thread->allocation_cursor = thread->allocation_limit = NULL;
+    thread->allocation_cursor = thread->allocation_limit = thread->young_limit = NULL;
 }
 
 /* Never collects. */
@@ -84,6 +101,8 @@ static VmObject *take_from_collector(VmThread *thread, const VmClass *cls, size_
         vm_retire_buffer(thread);
         thread->allocation_cursor = span.start + size;
         thread->allocation_limit = span.end;
+        if (vm_barrier.kind == VM_BARRIER_CALL || vm_needs_no_barrier((VmObject *)span.start))
+            thread->young_limit = span.end;
     }
     ((VmObject *)span.start)->cls = vm_narrow(cls);
     return (VmObject *)span.start;
@@ -122,7 +141,8 @@ static void run_collector(VmGcCause cause, size_t needed)
 /* Until the first Thread object exists, classes may lack the mirrors that a collector needs. */
 static bool can_collect(const VmThread *thread)
 {
-    return vm_gc->collect && vm_known[VM_THREAD] && !vm_record(thread)->critical_depth;
+    return vm_gc->collect && vm_known[VM_THREAD] && !vm_record(thread)->critical_depth &&
+           !vm_record(thread)->is_quiet;
 }
 
 static void collect(VmThread *thread, VmGcCause cause, size_t needed)

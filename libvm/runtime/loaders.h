@@ -26,8 +26,6 @@ VmLoader *vm_loader_of(VmObject *loader);
 void *vm_loader_alloc(VmLoader *loader, size_t size);
 /* A root that lasts as long as the loader. It lies in metaspace. */
 VmHandle vm_loader_keep(VmLoader *loader, const VmObject *object);
-/* The same, for as long as the class. */
-VmHandle vm_class_keep(const VmClass *cls, const VmObject *object);
 /* Keeps `used` loaded for as long as the arena lasts, since metadata there points to it. */
 void vm_depend_on(VmArena *arena, const VmClass *used);
 /* Whether it is the boot or the platform loader. */

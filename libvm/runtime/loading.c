@@ -3,6 +3,7 @@
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/text.h"
+#include <jvmkit/compiler.h>
 #include <jvmkit/descriptor.h>
 
 static VmClass *call_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)
@@ -67,6 +68,8 @@ VmClass *vm_try_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *n
         return NULL;
     if (name->text[0] == '[')
         return load_array(thread, loader, name);
+    if (vm_refuse_if_quiet(thread))
+        return NULL;
     return loader->object ? ask_loader(thread, loader, name) : vm_load_boot_class(thread, name);
 }
 
@@ -89,4 +92,16 @@ VmClass *vm_load_type(VmThread *thread, VmLoader *loader, CfText descriptor)
     if (!cf_type_is_reference(descriptor.bytes[0]))
         return vm_primitive_class(descriptor.bytes[0]);
     return vm_load_class(thread, loader, name_in(descriptor));
+}
+
+VmClass *vm_find_loaded_type(const VmClass *from, CfText descriptor)
+{
+    if (descriptor.bytes[0] == '[') {
+        const VmClass *component =
+            vm_find_loaded_type(from, (CfText){descriptor.bytes + 1, descriptor.length - 1});
+        return component ? component->array_class : NULL;
+    }
+    if (descriptor.bytes[0] != 'L')
+        return vm_primitive_class(descriptor.bytes[0]);
+    return vm_find_loaded_class(from->loader, name_in(descriptor));
 }

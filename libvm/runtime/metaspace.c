@@ -7,7 +7,7 @@
 
 enum {
     SPACE_START = 0x60000000,
-    SPACE_SIZE = 0x1f000000,
+    SPACE_SIZE = VM_CODE_START - SPACE_START,
     RUNNING_RESERVE = 32 << 20, /* for the code and tables of classes that are already defined */
     UNIT_COUNT = SPACE_SIZE / VM_METASPACE_UNIT,
     RETURNED_SIZE = 64 << 10, /* from here on, clearing is left to the system */

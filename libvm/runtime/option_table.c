@@ -425,7 +425,7 @@ VmOptionResult vm_apply_option(const char *option, VmRequests *requests, GError 
         g_prefix_error(error, "%s: ", option);
         return VM_OPTION_FAILED;
     }
-    return is_harmless(option) ? VM_OPTION_APPLIED : VM_OPTION_UNKNOWN;
+    return is_harmless(option) ? VM_OPTION_HARMLESS : VM_OPTION_UNKNOWN;
 }
 
 typedef void (*Show)(GString *out, const char *usage, const char *help);

@@ -12,10 +12,16 @@ struct VmStandIn {
 typedef struct {
     const char *gc, *engine, *jdk;
     const struct VmStandIn *stand_in; /* for HotSpot's collector, unless `gc` is set */
+    GPtrArray *tunings;               /* the options that would only tune HotSpot */
     bool lists_plugins, shows_help, ignores_unknown;
 } VmRequests;
 
-typedef enum { VM_OPTION_APPLIED, VM_OPTION_UNKNOWN, VM_OPTION_FAILED } VmOptionResult;
+typedef enum {
+    VM_OPTION_APPLIED,
+    VM_OPTION_HARMLESS,
+    VM_OPTION_UNKNOWN,
+    VM_OPTION_FAILED
+} VmOptionResult;
 
 __attribute__((nonnull)) VmOptionResult vm_apply_option(const char *option, VmRequests *requests,
                                                         GError **error);

@@ -1,4 +1,5 @@
 #include "runtime/options.h"
+#include <jvmkit/compiler.h>
 
 VmOptions vm_options;
 GPtrArray *vm_assertion_options, *vm_input_arguments;
@@ -75,4 +76,9 @@ char **vm_options_patch_path(const char *module)
 void vm_options_set_patch_path(const char *module, const char *path)
 {
     g_hash_table_insert(patch_paths, g_strdup(module), g_strsplit(path, ":", -1));
+}
+
+bool vm_is_deterministic(void)
+{
+    return vm_options.heap.is_deterministic;
 }

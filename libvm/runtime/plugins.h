@@ -13,3 +13,10 @@ bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GEr
 
 /* Describes each installed plugin. */
 void vm_list_plugins(GString *out);
+
+/* VmEnginePlugin.changed, if the engine has it. */
+VM_INLINE void vm_report_change(VmThread *thread, VmChange change, void *subject)
+{
+    if (vm_engine->changed)
+        vm_engine->changed(thread, change, subject);
+}

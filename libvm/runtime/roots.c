@@ -59,6 +59,8 @@ static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visi
         visitor->visit(visitor, &lock->object);
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
         vm_scan_class(trace, vm_method_owner(frames.frame.method), vm_show_visitor, visitor);
+        for (VmClass *const *cls = frames.frame.classes; cls && *cls; cls++)
+            vm_scan_class(trace, *cls, vm_show_visitor, visitor);
         vm_visit_frame(&frames, visitor);
     }
 }

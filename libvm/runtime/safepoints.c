@@ -7,6 +7,7 @@
 #include "runtime/log.h"
 #include "runtime/roots.h"
 #include "runtime/world.h"
+#include <jvmkit/compiler.h>
 
 /* A thread that leaves for native code tells nobody, so a stopper looks again this often. */
 enum { RECHECK_NANOS = 50000, SPINS_BEFORE_SLEEP = 200 };
@@ -22,7 +23,7 @@ static _Atomic uint32_t stopping, arrival;
 
 void vm_leave_safe(VmThread *thread)
 {
-    _Atomic bool *is_running = &vm_record(thread)->is_running;
+    _Atomic bool *is_running = &thread->is_running;
 
     for (*is_running = true; VM_UNLIKELY(stopping); *is_running = true) {
         *is_running = false;
@@ -49,12 +50,18 @@ void vm_cond_wait(VmThread *thread, GCond *cond, GMutex *mutex)
 
 static void await_stop(const VmThreadRecord *record)
 {
-    for (uint32_t spins = 0; record->is_running; spins++) {
+    for (uint32_t spins = 0; record->thread.is_running; spins++) {
         if (spins < SPINS_BEFORE_SLEEP)
             __builtin_ia32_pause();
         else
             vm_event_wait(&arrival, RECHECK_NANOS);
     }
+}
+
+static void ask_to_poll(VmThread *thread)
+{
+    thread->poll_limit = 0;
+    thread->machine_poll_limit = UINTPTR_MAX;
 }
 
 void vm_stop_world(VmThread *thread)
@@ -66,8 +73,8 @@ void vm_stop_world(VmThread *thread)
     stop.start_nanos = vm_nano_time();
     stopping = true;
     for (VmThreadRecord *record = all_threads; record; record = record->next)
-        if (&record->thread != thread && record->is_running)
-            record->thread.poll_limit = 0;
+        if (&record->thread != thread && record->thread.is_running)
+            ask_to_poll(&record->thread);
     for (VmThreadRecord *record = all_threads; record; record = record->next) {
         if (&record->thread != thread)
             await_stop(record);
@@ -124,6 +131,7 @@ bool vm_poll(VmThread *thread, const VmValue *frame)
     if (record->critical_depth)
         return true;
     thread->poll_limit = (uintptr_t)thread->stack_limit;
+    thread->machine_poll_limit = (uintptr_t)thread->c_stack_limit;
     do {
         vm_enter_safe(thread);
         if (record->is_suspended)
@@ -139,7 +147,7 @@ void vm_send_exception(VmThread *thread, VmHandle target, VmHandle exception)
     VmThread *victim = vm_thread_of(vm_deref(target));
     if (victim) {
         vm_record(victim)->sent_exception = *exception;
-        victim->poll_limit = 0;
+        ask_to_poll(victim);
         VM_FIELD(_Atomic bool, vm_deref(target), vm_offsets.thread_interrupted) = victim != thread;
         vm_interrupt(victim);
     }
@@ -153,7 +161,7 @@ void vm_set_suspended(VmThread *thread, VmHandle target, bool is_suspended)
     VmThread *victim = vm_thread_of(vm_deref(target));
     if (victim) {
         vm_record(victim)->is_suspended = is_suspended;
-        victim->poll_limit = 0;
+        ask_to_poll(victim);
         vm_futex_wake_all(&vm_record(victim)->is_suspended);
     }
     vm_resume_world();
@@ -167,6 +175,8 @@ void vm_world_add(VmThreadRecord *record)
 
     record->next = all_threads;
     all_threads = record;
+    if (record->is_hidden)
+        return;
     counts.live++;
     counts.daemons += record->is_daemon;
     counts.peak = MAX(counts.peak, counts.live);
@@ -181,6 +191,8 @@ void vm_world_remove(VmThreadRecord *record)
     while (*link != record)
         link = &(*link)->next;
     *link = record->next;
+    if (record->is_hidden)
+        return;
     counts.live--;
     counts.daemons -= record->is_daemon;
     g_cond_broadcast(&thread_left);
@@ -197,6 +209,12 @@ void vm_wait_for_other_threads(VmThread *thread)
 VmThreadRecord *vm_threads(void)
 {
     return all_threads;
+}
+
+void vm_visit_entries(void (*visit)(VmEntry *newest, void *context), void *context)
+{
+    for (VmThreadRecord *record = all_threads; record; record = record->next)
+        visit(record->thread.entry, context);
 }
 
 VmThreadCounts vm_thread_counts(void)

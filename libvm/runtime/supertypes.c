@@ -70,7 +70,7 @@ static VmClass *wait_for(VmThread *thread, const VmClass *cls, const LkSymbol *s
 
 bool vm_check_depth(VmThread *thread)
 {
-    if ((const char *)__builtin_frame_address(0) >= vm_record(thread)->c_stack_limit)
+    if ((const char *)__builtin_frame_address(0) >= thread->c_stack_limit)
         return true;
     vm_throw_stack_overflow(thread);
     return false;

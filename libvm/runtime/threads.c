@@ -10,6 +10,7 @@
 #include "runtime/roots.h"
 #include "runtime/text.h"
 #include "runtime/world.h"
+#include <jvmkit/compiler.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ enum {
     NATIVE_RESERVE = 96 << 10, /* of the C stack, for what runs between two limit checks */
     SMALLEST_STACK = 128 << 10,
     LARGEST_STACK = 1 << 30,
+    HIDDEN_STACK = 16 << 20,
     /* Interpreter frames are larger than the compiled ones that programs size their stacks for. */
     INTERPRETER_STACK_FACTOR = 2,
     NORMAL_PRIORITY = 5,
@@ -60,8 +62,10 @@ static VmThreadRecord *blank_record(void)
     return memset(record, 0, sizeof *record);
 }
 
+typedef enum { USER, DAEMON, HIDDEN } Role;
+
 /* The record is not running. NULL when there is no memory for its stacks. */
-static VmThreadRecord *new_record(size_t stack_size, bool is_daemon)
+static VmThreadRecord *new_record(size_t stack_size, Role role)
 {
     size_t slots = stack_size * INTERPRETER_STACK_FACTOR / sizeof(VmValue);
     size_t size =
@@ -75,7 +79,8 @@ static VmThreadRecord *new_record(size_t stack_size, bool is_daemon)
     VmThreadRecord *record = blank_record();
     VmThread *thread = &record->thread;
     record->jni_functions = &vm_jni_functions;
-    record->is_daemon = is_daemon;
+    record->is_daemon = role != USER;
+    record->is_hidden = record->is_quiet = role == HIDDEN;
     record->mapped_size = size;
     thread->stack_top = record->stack_base = base;
     thread->stack_limit = base + slots;
@@ -111,14 +116,16 @@ static void become(VmThreadRecord *record)
         vm_crash_guard_thread(&attributes);
         pthread_attr_destroy(&attributes);
     }
-    record->c_stack_limit = (const char *)lowest + MIN(NATIVE_RESERVE, size / 2);
+    record->thread.c_stack_limit = (const char *)lowest + MIN(NATIVE_RESERVE, size / 2);
     current = &record->thread;
+    /* An exception may have been sent already, so the first poll sets the limit. */
+    current->machine_poll_limit = UINTPTR_MAX;
     vm_leave_safe(current);
 }
 
 static void log_thread(const VmThread *thread, const char *step)
 {
-    if (!vm_log_enabled[VM_LOG_THREAD])
+    if (!vm_log_enabled[VM_LOG_THREAD] || !thread->object)
         return;
     g_autofree char *name =
         vm_string_to_mutf8(vm_load_ref(vm_decode(thread->object), vm_offsets.thread_name));
@@ -131,7 +138,7 @@ static void log_thread(const VmThread *thread, const char *step)
 
 VmThread *vm_thread_attach(bool is_daemon)
 {
-    VmThreadRecord *record = new_record(vm_options.stack_size, is_daemon);
+    VmThreadRecord *record = new_record(vm_options.stack_size, is_daemon ? DAEMON : USER);
 
     if (!record)
         vm_fatal("no memory for the stack of an attaching thread");
@@ -249,6 +256,29 @@ static bool spawn(VmThreadRecord *record, size_t stack_size)
     return !failure;
 }
 
+bool vm_thread_start_hidden(void (*body)(VmThread *thread))
+{
+    VmThread *thread = current;
+
+    vm_enter_safe(thread);
+    VmThreadRecord *record = new_record(SMALLEST_STACK, HIDDEN);
+    if (record)
+        record->body = body;
+    bool has_started = record && spawn(record, HIDDEN_STACK);
+    if (record && !has_started)
+        free_record(record);
+    vm_leave_safe(thread);
+    return has_started;
+}
+
+bool vm_set_quiet(VmThread *thread, bool is_quiet)
+{
+    bool before = vm_record(thread)->is_quiet;
+
+    vm_record(thread)->is_quiet = is_quiet;
+    return before;
+}
+
 static bool start(VmThread *thread, VmHandle object, void (*body)(VmThread *thread))
 {
     int64_t wanted = VM_FIELD(int64_t, vm_deref(object), vm_offsets.thread_stack_size);
@@ -257,7 +287,7 @@ static bool start(VmThread *thread, VmHandle object, void (*body)(VmThread *thre
     bool is_daemon = VM_FIELD(bool, vm_deref(object), vm_offsets.thread_daemon);
 
     vm_enter_safe(thread);
-    VmThreadRecord *record = new_record(size, is_daemon);
+    VmThreadRecord *record = new_record(size, is_daemon ? DAEMON : USER);
     vm_leave_safe(thread);
     if (record) {
         record->body = body;

@@ -21,18 +21,18 @@ typedef struct VmThreadRecord VmThreadRecord;
 struct VmThreadRecord {
     VmThread thread;
     const void *jni_functions; /* its address is the thread's JNIEnv */
-    _Atomic bool is_running;   /* false while it cannot touch the heap, and so counts as stopped */
     bool is_daemon;
-    bool is_out_of_memory;   /* it is making an OutOfMemoryError, and must not collect again */
-    uint32_t critical_depth; /* of JNI critical sections, in which it never stops */
+    bool is_hidden, is_quiet; /* see compiler.h */
+    bool is_out_of_memory;    /* it is making an OutOfMemoryError, and must not collect again */
+    uint32_t critical_depth;  /* of JNI critical sections, in which it never stops */
     struct VmLocalFrame *jni_frame; /* the newest frame of local references */
     VmRef *handle_base;
     VmValue *stack_base;
     size_t mapped_size;
-    const char *c_stack_limit;
     pthread_t os_thread;
     uint64_t number; /* in the order of starting, from 1 */
     pid_t os_id;
+    VmObject *exempt;         /* see vm_exempt_from_barrier */
     uint64_t allocated_bytes; /* with the whole of its present buffer */
 
     _Atomic uint32_t wakeup; /* futex: an event of a monitor, or an interrupt */
@@ -67,15 +67,6 @@ VmThread *vm_current_thread(void);
 VmThread *vm_thread_of(const VmObject *object);
 
 /* States. */
-
-/* Until vm_leave_safe, the thread counts as stopped and must not touch objects or handles. */
-VM_INLINE void vm_enter_safe(VmThread *thread)
-{
-    atomic_store_explicit(&vm_record(thread)->is_running, false, memory_order_release);
-}
-
-/* Waits while the world is stopped. */
-void vm_leave_safe(VmThread *thread);
 
 /* Locks a mutex whose holder may reach a safepoint. */
 void vm_mutex_lock(VmThread *thread, GMutex *mutex);

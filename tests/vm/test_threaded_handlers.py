@@ -7,9 +7,9 @@ import pytest
 
 from support import BUILD, ROOT, run
 
-HANDLERS = Path("obj/plugins/engine/threaded/handlers.o")
+HANDLERS = Path("obj/plugins/engine/interp/handlers.o")
 # The op that ends a call from C, and the two functions that are no handlers.
-MAY_RETURN = {"op_LEAVE", "new_multi_array", "threaded_pair"}
+MAY_RETURN = {"op_LEAVE", "new_multi_array", "interp_pair"}
 
 
 def assert_all_jump(build: Path) -> None:

@@ -51,6 +51,7 @@ struct VmClass {
 
 struct VmField {
     LkField lk;
+    _Atomic uint8_t trust; /* a cache for vm_field_trust; 0 at first */
 };
 
 /* Does the work of a method without a frame, and leaves the result in args[0]. It never collects,
@@ -70,7 +71,8 @@ typedef enum {
 
 struct VmMethod {
     LkMethod lk;
-    void *_Atomic entry; /* the engine's own; NULL until it first runs the method */
+    void *_Atomic entry;             /* the engine's own; NULL until it first runs the method */
+    _Atomic uintptr_t machine_entry; /* where compiled code calls it; VM_CODE_START at first */
     VmIntrinsic intrinsic;
     const CfCode *_Atomic code;       /* NULL until vm_method_prepare */
     void *_Atomic binding;            /* of a native method; NULL until it is bound */
@@ -80,6 +82,8 @@ struct VmMethod {
     uint8_t linker;                   /* a VmLinker */
     _Atomic uint8_t traits;           /* a cache of what stack walks ask about it; 0 at first */
     bool is_watched;                  /* changes only while the world is stopped */
+    _Atomic bool is_overridden;       /* in some class that has been defined */
+    _Atomic bool is_assumed_final;    /* an engine wants to hear when it is overridden */
 };
 
 VM_INLINE VmClass *vm_class(const LkClass *cls)
@@ -167,6 +171,9 @@ VmClass *vm_primitive_array_class(int32_t array_type);
 
 /* Zeroed, 8-aligned metadata that lasts as long as `cls`. Never collects or fails. */
 void *vm_class_alloc(const VmClass *cls, size_t size);
+
+/* A root that lasts as long as the class. It lies in metaspace. Never collects or fails. */
+VmHandle vm_class_keep(const VmClass *cls, const VmObject *object);
 
 /* Whether the class is among those that VmEnginePlugin.forget_classes is being told of. */
 bool vm_is_unloading(const VmClass *cls);

@@ -7,9 +7,12 @@
 /* One Java frame, whatever engine runs it. */
 typedef struct {
     VmMethod *method;
-    uint32_t bci;   /* in method->code; 0 in a native method */
-    VmValue *slots; /* the local variables; unique among the thread's frames */
-    const void *pc; /* the engine's own */
+    uint32_t bci; /* in method->code; 0 in a native method */
+    /* Unique among the thread's frames. The local variables, unless the engine has read_reference.
+     */
+    VmValue *slots;
+    const void *pc, *place;  /* the engine's own */
+    VmClass *const *classes; /* more classes that the frame keeps loaded, up to a NULL; or NULL */
 } VmFrame;
 
 /* What an observer is told as bytecode runs, on the thread that runs it. No hook may throw or run
@@ -25,6 +28,15 @@ typedef struct {
     /* The frame ends: with the pending exception if there is one, or else with `result`. */
     void (*leave)(VmThread *thread, void *context, VmValue result);
 } VmHooks;
+
+/* What compiled code may have assumed, and its subject. */
+typedef enum {
+    VM_CHANGED_OVERRIDE,  /* a VmMethod that is_assumed_final is being overridden */
+    VM_CHANGED_CALL_SITE, /* a handle of the CallSite whose target has been set */
+    VM_CHANGED_SCOPE,     /* NULL: some memory scope has been closed */
+} VmChange;
+
+struct VmDatum;
 
 /* An engine exports one of these as `vm_engine_plugin`. */
 typedef struct {
@@ -51,6 +63,22 @@ typedef struct {
 
     /* Takes hooks that last for good, before any code runs. NULL for an engine that has none. */
     void (*set_hooks)(const VmHooks *hooks);
+
+    /* The rest may be NULL, and serve engines that compile. */
+
+    /* Is shown, in order, each option that would only tune HotSpot, such as -Xcomp. */
+    void (*tune)(const char *option);
+    /* Once the options are known, and before any code runs. */
+    bool (*start)(GError **error);
+    /* A local variable of the frame that holds a live reference. */
+    VmRef (*read_reference)(const VmFrame *frame, uint32_t index);
+    /* When it returns, no code runs that relies on what has changed. It may stop the world. */
+    void (*changed)(VmThread *thread, VmChange change, void *subject);
+    /* From a handler of SIGSEGV. True when it has changed the ucontext_t so that the thread goes
+     * on. */
+    bool (*handle_fault)(void *context);
+    /* Its members of --stats. The list lasts until the next call. */
+    const struct VmDatum *(*summarize)(void);
 } VmEnginePlugin;
 
 /* Code. */
@@ -121,6 +149,10 @@ VmMethod *vm_select(VmThread *thread, const VmCall *call, const VmClass *receive
 
 /* What the runtime offers an engine. */
 
+/* Runs exactly `method`, whose class the caller has initialised. `args` need not be roots.
+ * Nothing may be pending, and the caller checks vm_failed afterwards. */
+VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args);
+
 /* The method that the VmLinker method `linker` passes `args` on to. That method may take one
  * argument fewer, and may be native. Collects only when it fails. */
 VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmValue *args);
@@ -142,6 +174,7 @@ void vm_visit_methods(void (*visit)(VmMethod *method, void *context), void *cont
  * stays pending, but an error in resolving a catch type replaces it. */
 int32_t vm_find_handler(VmThread *thread, const VmMethod *method, uint32_t bci);
 
+void vm_throw_stack_overflow(VmThread *thread);
 void vm_throw_null_pointer(VmThread *thread);
 void vm_throw_division_by_zero(VmThread *thread);
 void vm_throw_array_index(VmThread *thread, int32_t index, int32_t length);

@@ -116,11 +116,6 @@ void vm_uncommit(VmSpan span);
 
 /* Pauses. */
 
-/* Brings every other Java thread to a safepoint, and retires all allocation buffers. `thread` is
- * the caller, or NULL if that is no Java thread. */
-void vm_stop_world(VmThread *thread);
-void vm_resume_world(void);
-
 /* For a collector's own thread: stops the world, and calls `collect` with VM_GC_CONCURRENT. */
 void vm_request_pause(void);
 

@@ -82,7 +82,7 @@ enum {
 
 enum { VM_ZONE_SHIFT = 16, VM_ZONE_SIZE = 1 << VM_ZONE_SHIFT };
 
-extern uint8_t vm_zones[];
+static uint8_t *const vm_zones = (uint8_t *)VM_ZONES_START;
 
 /* Null has no flags. */
 VM_INLINE uint8_t vm_zone_of(VmRef ref)

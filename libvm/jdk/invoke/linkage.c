@@ -133,7 +133,7 @@ static VmObject *resolve_arguments(VmThread *thread, VmClass *from, const CfBoot
 /* A constant that is its own argument recurses without a Java call to notice it. */
 static bool check_recursion(VmThread *thread)
 {
-    if ((const char *)__builtin_frame_address(0) > vm_record(thread)->c_stack_limit &&
+    if ((const char *)__builtin_frame_address(0) > thread->c_stack_limit &&
         thread->handle_limit - thread->handle_top > HANDLE_HEADROOM)
         return true;
     vm_throw_stack_overflow(thread);

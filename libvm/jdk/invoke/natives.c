@@ -6,6 +6,7 @@
 #include "jdk/reflection.h"
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
+#include "runtime/plugins.h"
 
 enum { LOOKUP_UNCONDITIONAL = 0x20, LOOKUP_TRUSTED = -1 };
 
@@ -109,9 +110,10 @@ static VmValue member_info(VmThread *thread, VmValue *args)
     return vm_ref(*info);
 }
 
-static VmValue set_call_site_target(VmThread *thread G_GNUC_UNUSED, VmValue *args)
+static VmValue set_call_site_target(VmThread *thread, VmValue *args)
 {
     vm_store(vm_decode(args[0].ref), vm_offsets.site_target, 'L', args[1], true);
+    vm_report_change(thread, VM_CHANGED_CALL_SITE, &args[0].ref);
     return VM_VOID;
 }
 
@@ -136,8 +138,8 @@ static const VmBinding natives[] = {
     {"setCallSiteTargetNormal", .builtin = set_call_site_target},
     {"setCallSiteTargetVolatile", .builtin = set_call_site_target},
     {"registerNatives", .builtin = vm_do_nothing},
-    {"clearCallSiteContext", .builtin = vm_do_nothing}, /* no code depends on a site's target */
-    {"getNamedCon", .builtin = vm_do_nothing},          /* the VM offers no constants to compare */
+    {"clearCallSiteContext", .builtin = vm_do_nothing},
+    {"getNamedCon", .builtin = vm_do_nothing}, /* the VM offers no constants to compare */
     {0},
 };
 

@@ -63,7 +63,7 @@ static VmHandle collect_domains(VmThread *thread, GPtrArray *classes)
     for (VmFrames f = vm_frames(thread); vm_frames_next(&f);) {
         bool is_privileged = vm_has_trait(f.frame.method, VM_TRAIT_PRIVILEGED);
         const VmObject *caller =
-            is_privileged ? vm_decode(f.frame.slots[PRIVILEGED_CALLER_SLOT].ref) : NULL;
+            is_privileged ? vm_decode(vm_frame_reference(&f.frame, PRIVILEGED_CALLER_SLOT)) : NULL;
         VmClass *cls = caller ? vm_mirror_class(caller) : vm_method_owner(f.frame.method);
         const VmObject *domain = vm_protection_domain(cls);
 
@@ -72,7 +72,8 @@ static VmHandle collect_domains(VmThread *thread, GPtrArray *classes)
             previous = domain;
         }
         if (is_privileged)
-            return vm_root(thread, vm_decode(f.frame.slots[PRIVILEGED_CONTEXT_SLOT].ref));
+            return vm_root(thread,
+                           vm_decode(vm_frame_reference(&f.frame, PRIVILEGED_CONTEXT_SLOT)));
     }
     return NULL;
 }

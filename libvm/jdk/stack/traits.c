@@ -3,8 +3,7 @@
 #include "jdk/reflection.h"
 #include "runtime/loaders.h"
 
-/* Annotations that direct the VM count only in the JDK's own classes. */
-static bool is_annotated(const VmMethod *method, const char *descriptor)
+bool vm_is_annotated(const VmMethod *method, const char *descriptor)
 {
     const VmClass *owner = vm_method_owner(method);
 
@@ -20,7 +19,7 @@ static bool is_named(const VmMethod *method, const char *name)
 static bool is_hidden(const VmMethod *method)
 {
     return method->linker || vm_method_owner(method)->is_hidden ||
-           is_annotated(method, "Ljdk/internal/vm/annotation/Hidden;");
+           vm_is_annotated(method, "Ljdk/internal/vm/annotation/Hidden;");
 }
 
 static bool forwards(const VmMethod *method)
@@ -29,7 +28,7 @@ static bool forwards(const VmMethod *method)
 
     return method->linker || (owner == vm_known[VM_METHOD] && is_named(method, "invoke")) ||
            (accessor && vm_is_subtype(owner, accessor)) ||
-           is_annotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;");
+           vm_is_annotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;");
 }
 
 uint8_t vm_find_traits(VmMethod *method)
@@ -38,7 +37,7 @@ uint8_t vm_find_traits(VmMethod *method)
 
     if (is_hidden(method))
         traits |= VM_TRAIT_HIDDEN;
-    if (is_annotated(method, "Ljdk/internal/reflect/CallerSensitive;"))
+    if (vm_is_annotated(method, "Ljdk/internal/reflect/CallerSensitive;"))
         traits |= VM_TRAIT_CALLER_SENSITIVE;
     if (forwards(method))
         traits |= VM_TRAIT_FORWARDS;

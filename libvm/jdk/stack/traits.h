@@ -12,6 +12,9 @@ typedef enum {
     VM_TRAIT_PRIVILEGED = 1 << 6,  /* AccessController.executePrivileged */
 } VmTrait;
 
+/* Annotations that direct the VM count only in the JDK's own classes. */
+bool vm_is_annotated(const VmMethod *method, const char *descriptor);
+
 uint8_t vm_find_traits(VmMethod *method);
 
 VM_INLINE bool vm_has_trait(VmMethod *method, VmTrait trait)

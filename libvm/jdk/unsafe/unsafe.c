@@ -7,6 +7,7 @@
 #include "runtime/calls.h"
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
+#include "runtime/plugins.h"
 #include "runtime/text.h"
 #include <jvmkit/gc.h>
 
@@ -247,7 +248,8 @@ static bool is_accessing(const VmThread *thread, const VmClass *accessor, VmRef 
         if (vm_method_owner(method) != accessor || vm_is_native(method))
             continue;
         for (uint32_t slot = 1; slot <= 2 && slot < method->argument_slots; slot++)
-            if (vm_local_is_live(method, f.frame.bci, slot) && f.frame.slots[slot].ref == scope)
+            if (vm_local_is_live(method, f.frame.bci, slot) &&
+                vm_frame_reference(&f.frame, slot) == scope)
                 return true;
     }
     return false;
@@ -259,6 +261,8 @@ static VmValue close_scope(VmThread *thread, VmValue *args)
     const VmClass *accessor = vm_class_of(vm_decode(args[0].ref));
     bool is_idle = true;
 
+    /* Compiled code may have moved its check of the scope out of a loop. */
+    vm_report_change(thread, VM_CHANGED_SCOPE, NULL);
     vm_stop_world(thread);
     for (const VmThreadRecord *other = vm_threads(); other && is_idle; other = other->next)
         is_idle = &other->thread == thread || !is_accessing(&other->thread, accessor, args[1].ref);

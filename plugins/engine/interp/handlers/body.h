@@ -4,7 +4,7 @@
  * the argument registers. No handler may have a local whose address escapes, as that would turn the
  * jump into a call. A rare case is a SLOW function, so that the common one saves no registers. */
 #pragma once
-#include "../threaded.h"
+#include "../interp.h"
 
 #define STATE G_GNUC_UNUSED Op *op, G_GNUC_UNUSED VmValue *fp, G_GNUC_UNUSED VmThread *thread
 
@@ -26,7 +26,7 @@ VM_INLINE VmValue dispatch(STATE)
 /* The state has been saved. */
 SLOW(unwind)
 {
-    Resume handler = threaded_unwind(thread);
+    Resume handler = interp_unwind(thread);
 
     return dispatch(handler.op, handler.fp, thread);
 }

@@ -3,7 +3,7 @@
  * While threads run, a site changes at most twice: from CALL, and from a CACHED kind when a second
  * receiver class turns up. A thread still in a CACHED handler then sees a cache whose low half is
  * no class. */
-#include "threaded.h"
+#include "interp.h"
 #include <jvmkit/descriptor.h>
 
 typedef struct {
@@ -44,12 +44,13 @@ static Trivial as_trivial(VmThread *thread, VmMethod *method, const Op *entry)
 {
     const Code *code = code_at(entry);
     const uint8_t *bytes = method->code ? method->code->bytes : NULL;
+    const OpInfo *info = &code->info[code->start];
     CfInstruction access;
 
-    if (code->info[0].kind == OP_RETURN_K || code->info[0].kind == OP_RETURN_VOID)
-        return (Trivial){CONSTANT, entry->pointer};
-    if (bytes && code->length == 2 && method->code->length == 5 && bytes[0] == CF_OP_ALOAD_0 &&
-        bytes[1] == CF_OP_GETFIELD && code->info[1].kind == OP_RETURN &&
+    if (info[0].kind == OP_RETURN_K || info[0].kind == OP_RETURN_VOID)
+        return (Trivial){CONSTANT, entry[code->start].pointer};
+    if (bytes && code->length == code->start + 2U && method->code->length == 5 &&
+        bytes[0] == CF_OP_ALOAD_0 && bytes[1] == CF_OP_GETFIELD && info[1].kind == OP_RETURN &&
         cf_decode(method->code, 1, &access))
         return as_getter(thread, method, &access);
     return (Trivial){NOT_TRIVIAL, 0};
@@ -68,7 +69,7 @@ static Site site_of(OpKind family, const VmCall *call, uint32_t low, const void 
 static Site first_site(VmThread *thread, const VmCall *call, VmMethod *target, const Op *entry,
                        const VmClass *receiver)
 {
-    bool is_intrinsic = code_at(entry)->info[0].kind == OP_INTRINSIC;
+    bool is_intrinsic = code_at(entry)->info[code_at(entry)->start].kind == OP_INTRINSIC;
 
     if (call->appendix)
         return site_of(receiver ? OP_HANDLE_0 : OP_DYNAMIC_0, call, vm_narrow(call->appendix),
@@ -121,11 +122,11 @@ static void improve(VmThread *thread, Code *code, Op *op, const VmCall *call, Vm
         return;
     Site better = before == OP_CALL ? first_site(thread, call, target, entry, receiver)
                                     : polymorphic_site(call);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&threaded_code_lock);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&interp_code_lock);
     if (info_of(code, op)->kind != before || target->entry != entry)
         return;
     atomic_store_explicit(&site->cache, better.cache, memory_order_release);
-    threaded_install(code, op, better.kind);
+    interp_install(code, op, better.kind);
     if (is_cached(better.kind) && receiver->is_mortal &&
         receiver->arena != vm_method_owner(code->method)->arena) {
         fragile_sites = fragile_sites ? fragile_sites : g_array_new(FALSE, FALSE, sizeof(Fragile));
@@ -133,7 +134,7 @@ static void improve(VmThread *thread, Code *code, Op *op, const VmCall *call, Vm
     }
 }
 
-void threaded_forget_classes(void)
+void interp_forget_classes(void)
 {
     for (uint32_t i = fragile_sites ? fragile_sites->len : 0; i--;) {
         Fragile site = g_array_index(fragile_sites, Fragile, i);
@@ -141,7 +142,7 @@ void threaded_forget_classes(void)
             is_cached(info_of(site.code, site.op)->kind)) {
             if (!vm_is_unloading(vm_widen((uint32_t)((Call *)site.op)->cache)))
                 continue;
-            threaded_install(site.code, site.op, OP_CALL);
+            interp_install(site.code, site.op, OP_CALL);
         }
         g_array_remove_index_fast(fragile_sites, i);
     }
@@ -158,7 +159,13 @@ static void reset_sites(Code *code, const Op *entry)
 {
     for (uint32_t i = 0; code && i < code->length; i++)
         if (may_lead_to(&code->ops[i], code->info[i].kind, entry))
-            threaded_install(code, &code->ops[i], OP_CALL);
+            interp_install(code, &code->ops[i], OP_CALL);
+}
+
+static void reset_with_unfused(Code *code, const Op *entry)
+{
+    reset_sites(code, entry);
+    reset_sites(code ? vm_widen(code->unfused) : NULL, entry);
 }
 
 /* Frames may still be running the twin. */
@@ -166,19 +173,20 @@ static void forget_entry(VmMethod *user, void *entry)
 {
     if (!user->entry)
         return;
-    reset_sites(code_at(user->entry), entry);
-    reset_sites(vm_widen(code_at(user->entry)->twin), entry);
+    reset_with_unfused(code_at(user->entry), entry);
+    reset_with_unfused(vm_widen(code_at(user->entry)->twin), entry);
 }
 
-void threaded_watch_changed(VmThread *thread, VmMethod *method)
+void interp_watch_changed(VmThread *thread, VmMethod *method)
 {
     if (!method->entry)
         return;
     Code *old = code_at(method->entry);
     /* What has been translated once cannot fail to be translated again. */
-    Code *code = old->twin ? vm_widen(old->twin) : threaded_new_code(thread, method);
+    Code *code = old->twin ? vm_widen(old->twin) : interp_new_code(thread, method);
 
     code->twin = vm_narrow(old);
+    code->record = old->record;
     old->twin = vm_narrow(code);
     method->entry = code->ops;
     vm_visit_methods(forget_entry, old->ops);
@@ -202,23 +210,23 @@ static VmMethod *prepare_call(VmThread *thread, Op *op, const VmValue *fp, const
         receiver = vm_class_of(object);
         target = vm_select(thread, call, receiver);
     }
-    if (!target || !threaded_entry(thread, target))
+    if (!target || !interp_entry(thread, target))
         return NULL;
     improve(thread, code_of(fp), op, call, target, receiver);
     return target;
 }
 
-Resume threaded_call(Op *op, VmValue *fp, VmThread *thread)
+Resume interp_call(Op *op, VmValue *fp, VmThread *thread)
 {
     const Call *site = (const Call *)op;
-    const CfInstruction instruction = threaded_instruction(op, fp);
+    const CfInstruction instruction = interp_instruction(op, fp);
     VmValue *callee = fp + site->frame;
 
     save_state(op, fp, thread);
     const VmCall *call = vm_resolve_call(thread, code_of(fp)->method, &instruction);
     const VmMethod *target = call ? prepare_call(thread, op, fp, call) : NULL;
     if (!target || (vm_must_poll(thread, callee) && !vm_poll(thread, callee)))
-        return threaded_unwind(thread);
+        return interp_unwind(thread);
 
     uint32_t count = passed_slots(call);
     const uint16_t *registers =

@@ -7,7 +7,7 @@
 
 BODY(LINK)
 {
-    return threaded_handlers[threaded_link(op, fp, thread)](op, fp, thread);
+    return interp_handlers[interp_link(op, fp, thread)](op, fp, thread);
 }
 
 /* Null passes a cast and is an instance of nothing, so for null the class is not resolved. */
@@ -35,9 +35,9 @@ BODY(CALL_TAIL)
     g_assert_not_reached();
 }
 
-VmValue threaded_counting_handler(Op *op, VmValue *fp, VmThread *thread)
+VmValue interp_counting_handler(Op *op, VmValue *fp, VmThread *thread)
 {
-    return threaded_handlers[threaded_count(op, fp)](op, fp, thread);
+    return interp_handlers[interp_count(op, fp)](op, fp, thread);
 }
 
 #define OP_ROW(name)                                  \
@@ -53,7 +53,7 @@ ALL_OPS
 #undef OP_ROW
 
 #define OP_ROW(name) op_##name,
-const Handler threaded_handlers[OP_COUNT] = {ALL_OPS};
+const Handler interp_handlers[OP_COUNT] = {ALL_OPS};
 #undef OP_ROW
 
 #define AS_HANDLER(first, second)                           \
@@ -67,7 +67,7 @@ PAIRS(AS_HANDLER)
     case OP_##first *OP_COUNT + OP_##second: \
         return op_##first##__##second;
 
-Handler threaded_pair(OpKind first, OpKind second)
+Handler interp_pair(OpKind first, OpKind second)
 {
     switch (first * OP_COUNT + second) {
         PAIRS(AS_CASE)

@@ -1,6 +1,6 @@
 /* Turning a LINK op into the op for what it resolves to. Other threads may be running it, so only
  * the fields that translation left spare are written, and the handler last. */
-#include "threaded.h"
+#include "interp.h"
 #include <jvmkit/descriptor.h>
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 static const Linked failed = {.kind = OP_UNWIND};
 
-CfInstruction threaded_instruction(const Op *op, const VmValue *fp)
+CfInstruction interp_instruction(const Op *op, const VmValue *fp)
 {
     const Code *code = code_of(fp);
     CfInstruction instruction;
@@ -132,7 +132,7 @@ static Linked link_type_check(const VmClass *cls, bool is_cast)
 
 static Linked resolve(VmThread *thread, const Op *op, const VmValue *fp)
 {
-    const CfInstruction instruction = threaded_instruction(op, fp);
+    const CfInstruction instruction = interp_instruction(op, fp);
     const VmMethod *method = code_of(fp)->method;
     VmClass *owner = vm_method_owner(method);
     bool is_cast = instruction.opcode == CF_OP_CHECKCAST;
@@ -160,7 +160,7 @@ static Linked resolve(VmThread *thread, const Op *op, const VmValue *fp)
     }
 }
 
-OpKind threaded_link(Op *op, VmValue *fp, VmThread *thread)
+OpKind interp_link(Op *op, VmValue *fp, VmThread *thread)
 {
     Code *code = code_of(fp);
 
@@ -168,13 +168,13 @@ OpKind threaded_link(Op *op, VmValue *fp, VmThread *thread)
     Linked linked = resolve(thread, op, fp);
     if (linked.kind == OP_UNWIND)
         return OP_UNWIND;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&threaded_code_lock);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&interp_code_lock);
     if (info_of(code, op)->kind > OP_LINK_IS)
         return info_of(code, op)->kind;
     op->pointer = linked.pointer;
     if (linked.sets_b)
         op->b = linked.b;
     if (!linked.is_provisional)
-        threaded_install(code, op, linked.kind);
+        interp_install(code, op, linked.kind);
     return linked.kind;
 }

@@ -79,6 +79,10 @@ typedef struct {
     uint16_t monitor;    /* the register that a synchronized method keeps its lock in */
     uint32_t twin;       /* the narrowed Code that differs in is_watched; 0 until it is needed */
     bool is_watched;     /* it reports its calls */
+    uint8_t start;       /* the first op after the COUNT_CALL, if there is one */
+    _Atomic uint32_t unfused; /* narrowed; 0 until it is needed */
+    uint32_t op_of_bci;       /* of unfused code: a narrowed array of indices into `ops` */
+    _Atomic uint32_t record;  /* what the Tiers keep of the method, narrowed */
     _Alignas(sizeof(Op)) Op ops[];
 } Code;
 
@@ -169,6 +173,7 @@ VM_INLINE void save_caller(VmValue *fp, VmThread *thread)
     OP_ROW(IS_CLASS) OP_ROW(IS_INTERFACE) OP_ROW(IS_ANY) \
     OP_ROW(LOCK) OP_ROW(UNLOCK) OP_ROW(THROW) \
     OP_ROW(RETURN) OP_ROW(RETURN_K) OP_ROW(RETURN_VOID) \
+    OP_ROW(COUNT_CALL) OP_ROW(COUNT_TURN) \
     OP_ROW(INTRINSIC) OP_ROW(NATIVE) OP_ROW(LINKER) OP_ROW(WATCHED_ENTRY) OP_ROW(WATCHED_RETURN) \
     OP_ROW(CALL_TAIL) OP_ROW(CALL) CALL_KINDS(CALL_ROWS) \
     OP_ROW(DIRECT_GETTER) OP_ROW(DIRECT_CONSTANT) OP_ROW(CACHED_GETTER) OP_ROW(CACHED_CONSTANT)

@@ -9,7 +9,7 @@
 
 SLOW(call_any)
 {
-    Resume callee = threaded_call(op, fp, thread);
+    Resume callee = interp_call(op, fp, thread);
 
     return dispatch(callee.op, callee.fp, thread);
 }
@@ -179,7 +179,7 @@ SLOW(intrinsic_declined)
     if (vm_must_poll(thread, callee))
         return poll_and_retry(op, fp, thread, callee);
     *header_of(callee) = (Header){fp, vm_narrow(op), vm_narrow(entry)};
-    return dispatch(entry + 1, callee, thread);
+    return dispatch(entry + code_at(entry)->start + 1, callee, thread);
 }
 
 /* The method, its entry. */
@@ -259,13 +259,31 @@ BODY(RETURN_VOID)
 
 BODY(WATCHED_RETURN)
 {
-    return give_back(fp, thread, threaded_end_watched(fp, thread, A));
+    return give_back(fp, thread, interp_end_watched(fp, thread, A));
 }
 
 BODY(LEAVE)
 {
     return fp[0];
 }
+
+/* Threads may lose each other's counts. One that has run out stays so until the Tiers reset it. */
+#define COUNTER(name, ended)                               \
+    SLOW(ended)                                            \
+    {                                                      \
+        Resume next = interp_tiers->ended(op, fp, thread); \
+        return dispatch(next.op, next.fp, thread);         \
+    }                                                      \
+    BODY(name)                                             \
+    {                                                      \
+        if (VM_UNLIKELY(op->k <= 0))                       \
+            return ended(op, fp, thread);                  \
+        op->k--;                                           \
+        return NEXT;                                       \
+    }
+
+COUNTER(COUNT_CALL, count_ended)
+COUNTER(COUNT_TURN, loop_ended)
 
 /* These four start a method's code, and have the method in `pointer`. */
 
@@ -280,7 +298,7 @@ BODY(WATCHED_ENTRY)
 {
     vm_watched_call_begin(thread, METHOD, fp);
     if (METHOD->intrinsic && METHOD->intrinsic(thread, fp))
-        return give_back(fp, thread, threaded_end_watched(fp, thread, fp[0]));
+        return give_back(fp, thread, interp_end_watched(fp, thread, fp[0]));
     return NEXT;
 }
 
@@ -296,7 +314,7 @@ BODY(LINKER)
 {
     save_caller(fp, thread);
     VmMethod *target = vm_linker_target(thread, METHOD, fp);
-    Op *entry = target ? threaded_entry(thread, target) : NULL;
+    Op *entry = target ? interp_entry(thread, target) : NULL;
     if (VM_UNLIKELY(!entry))
         return unwind(op, fp, thread);
     header_of(fp)->entry = vm_narrow(entry);

@@ -1,8 +1,8 @@
 /* Entering the engine, unwinding, and the frames as the runtime sees them.
  *
- * A call from C pretends to come from a frame of one register, whose code is a call followed by a
- * LEAVE op. So a return never asks where it goes. */
-#include "threaded.h"
+ * A call from C pretends to come from code that is a call followed by a LEAVE op, and whose frame
+ * is the callee's own. So a return never asks where it goes. */
+#include "interp.h"
 
 static Code *_Atomic gateway;
 
@@ -14,7 +14,7 @@ static Code *make_gateway(const VmMethod *first_method)
     char *memory = vm_class_alloc(object, sizeof(Code) + (LENGTH + 1) * sizeof(Op));
     Code *code = (Code *)(memory + (uintptr_t)memory % _Alignof(Code));
 
-    code->ops[CALL_LENGTH].run = threaded_handlers[OP_LEAVE];
+    code->ops[CALL_LENGTH].run = interp_handlers[OP_LEAVE];
     return code;
 }
 
@@ -23,11 +23,16 @@ static bool is_first_frame(const VmValue *fp)
     return header_of(fp)->call == vm_narrow(gateway->ops);
 }
 
-static VmValue threaded_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, VmMethod *method,
-                              const VmValue *args)
+Header interp_first_header(VmValue *fp, const Op *entry)
 {
-    VmValue *base = thread->stack_top, *fp = base + 1 + HEADER_SLOTS;
-    Op *first = threaded_entry(thread, method);
+    return (Header){fp, vm_narrow(gateway->ops), vm_narrow(entry)};
+}
+
+VmValue interp_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, VmMethod *method,
+                     const VmValue *args)
+{
+    VmValue *fp = thread->stack_top + HEADER_SLOTS;
+    Op *first = interp_entry(thread, method);
 
     if (!first)
         return VM_VOID;
@@ -37,20 +42,36 @@ static VmValue threaded_enter(VmThread *thread, G_GNUC_UNUSED VmEntry *entry, Vm
     if (fp >= thread->stack_limit && !vm_poll(thread, fp))
         return VM_VOID;
     memmove(fp, args, method->argument_slots * sizeof *args);
-    *base = VM_VOID;
-    *header_of(fp) = (Header){base, vm_narrow(gateway->ops), vm_narrow(first)};
+    *header_of(fp) = interp_first_header(fp, first);
     return first->run(first, fp, thread);
 }
 
-VmValue threaded_end_watched(VmValue *fp, VmThread *thread, VmValue result)
+void interp_leave_frame(VmValue *fp, VmThread *thread)
 {
     save_caller(fp, thread);
     if (is_first_frame(fp))
         thread->entry->slots = NULL;
+}
+
+VmValue interp_end_watched(VmValue *fp, VmThread *thread, VmValue result)
+{
+    interp_leave_frame(fp, thread);
     return vm_watched_call_end(thread, result);
 }
 
-Resume threaded_unwind(VmThread *thread)
+Resume interp_return(VmValue *fp, VmThread *thread, VmValue result)
+{
+    Op *call = vm_widen(header_of(fp)->call);
+
+    if (vm_failed(thread) && !is_first_frame(fp)) {
+        save_caller(fp, thread);
+        return interp_unwind(thread);
+    }
+    header_of(fp)->caller[((const Call *)call)->result] = result;
+    return (Resume){call + CALL_LENGTH, header_of(fp)->caller};
+}
+
+Resume interp_unwind(VmThread *thread)
 {
     const Op *op = thread->entry->pc;
 
@@ -69,13 +90,13 @@ Resume threaded_unwind(VmThread *thread)
         if (code->method->lk.access & CF_ACC_SYNCHRONIZED)
             vm_unlock(thread, vm_decode(fp[code->monitor].ref));
         if (code->is_watched)
-            threaded_end_watched(fp, thread, VM_VOID);
+            interp_end_watched(fp, thread, VM_VOID);
         if (is_first_frame(fp))
             return (Resume){&gateway->ops[CALL_LENGTH], header_of(fp)->caller};
     }
 }
 
-static bool threaded_next_frame(const VmEntry *entry, VmFrame *frame)
+bool interp_next_frame(const VmEntry *entry, VmFrame *frame)
 {
     if (frame->slots ? is_first_frame(frame->slots) : !entry->slots)
         return false;
@@ -88,7 +109,7 @@ static bool threaded_next_frame(const VmEntry *entry, VmFrame *frame)
     return true;
 }
 
-static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
+void interp_visit_frame(const VmFrame *frame, VmVisitor *visitor)
 {
     const Code *code = code_of(frame->slots);
 
@@ -102,18 +123,3 @@ static void threaded_visit_frame(const VmFrame *frame, VmVisitor *visitor)
             visitor->visit(visitor, &frame->slots[reg].ref);
     }
 }
-
-static const GOptionEntry options[] = {
-    {"count-pairs", 0, 0, G_OPTION_ARG_FILENAME, &threaded_pairs_file,
-     "write to FILE how often each op and each pair of ops ran", "FILE"},
-    G_OPTION_ENTRY_NULL,
-};
-
-VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
-    .info = {VM_ABI_VERSION, "threaded", "translates bytecode into a fast register form", options},
-    .call = threaded_enter,
-    .next_frame = threaded_next_frame,
-    .visit_frame = threaded_visit_frame,
-    .forget_classes = threaded_forget_classes,
-    .watch_changed = threaded_watch_changed,
-};

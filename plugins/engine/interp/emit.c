@@ -85,10 +85,13 @@ Code *finish_code(Translator *t)
     code->length = t->length;
     code->frame_size = t->frame_size;
     code->monitor = t->monitor;
-    code->is_watched = t->method->is_watched;
+    code->is_watched = t->is_watched;
+    code->start = t->info[0].kind == OP_COUNT_CALL;
+    if (t->is_unfused)
+        code->op_of_bci = vm_narrow(keep(t, t->op_of_bci, t->code->length * sizeof(uint32_t)));
     memcpy(code->ops, t->ops, t->length * sizeof(Op));
     for (uint32_t i = 0; i < t->length; i++)
         patch_targets(t, code, &code->ops[i], t->info[i].kind);
-    threaded_install_all(code);
+    interp_install_all(code);
     return code;
 }

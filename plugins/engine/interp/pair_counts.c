@@ -1,9 +1,9 @@
 /* --count-pairs=FILE: how often each op runs, alone and straight after each other op. The
  * superinstructions of pairs.h are chosen from this. Threads may lose each other's counts. */
-#include "threaded.h"
+#include "interp.h"
 #include <stdio.h>
 
-char *threaded_pairs_file;
+char *interp_pairs_file;
 
 #define OP_ROW(name) #name,
 static const char *const names[] = {ALL_OPS};
@@ -11,7 +11,7 @@ static const char *const names[] = {ALL_OPS};
 
 static uint64_t singles[OP_COUNT], pairs[OP_COUNT][OP_COUNT];
 
-OpKind threaded_count(const Op *op, const VmValue *fp)
+OpKind interp_count(const Op *op, const VmValue *fp)
 {
     static _Thread_local const Op *successor;
     static _Thread_local OpKind previous;
@@ -26,7 +26,7 @@ OpKind threaded_count(const Op *op, const VmValue *fp)
 
 __attribute__((destructor)) static void write_counts(void)
 {
-    if (!threaded_pairs_file)
+    if (!interp_pairs_file)
         return;
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
@@ -39,6 +39,6 @@ __attribute__((destructor)) static void write_counts(void)
                 g_string_append_printf(text, "%" G_GUINT64_FORMAT " %s %s\n", pairs[first][second],
                                        names[first], names[second]);
     }
-    if (!g_file_set_contents(threaded_pairs_file, text->str, (gssize)text->len, &error))
+    if (!g_file_set_contents(interp_pairs_file, text->str, (gssize)text->len, &error))
         fprintf(stderr, "modvm: --count-pairs: %s\n", error->message);
 }

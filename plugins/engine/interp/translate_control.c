@@ -101,7 +101,7 @@ void translate_return(Translator *t, CfOpcode opcode)
         note_roots(t);
         emit(t, OP_UNLOCK, t->monitor, 0, 0);
     }
-    if (t->method->is_watched)
+    if (t->is_watched)
         emit(t, OP_WATCHED_RETURN, slots ? narrowed(t, operand(t, slots)) : t->scratch, 0, 0);
     else if (!slots)
         emit(t, OP_RETURN_VOID, 0, 0, 0);
@@ -116,7 +116,7 @@ bool translate_join(Translator *t, uint32_t bci)
     CfOpcode opcode = t->code->bytes[bci];
 
     /* Returning at once saves the jump, and usually a move too. */
-    if (opcode >= CF_OP_IRETURN && opcode <= CF_OP_RETURN &&
+    if (opcode >= CF_OP_IRETURN && opcode <= CF_OP_RETURN && !t->is_unfused &&
         !(t->method->lk.access & CF_ACC_SYNCHRONIZED)) {
         translate_return(t, opcode);
         return true;

@@ -4,7 +4,7 @@
  * an op needs it, so loads and constants cost no op. Where control flow joins, each slot is in its
  * own register, its "home". */
 #pragma once
-#include "threaded.h"
+#include "interp.h"
 
 typedef enum {
     IN_REGISTER, /* a local, its home, or the home of a deeper slot that is at home */
@@ -29,6 +29,8 @@ typedef struct {
     VmMethod *method;
     const CfCode *code;
     VmCodeFlow flow;
+    bool is_watched, is_unfused;
+    bool *is_loop_head;      /* by bci; NULL unless turns are counted */
     CfInstruction now, next; /* `next.length` is 0 when nothing may be folded into `now` */
 
     Slot *stack;

@@ -1,23 +1,23 @@
 /* Setting the handlers of ops, as superinstructions where a pair has one.
  *
  * A superinstruction replaces only the first op's handler, so a jump to the second still works. */
-#include "threaded.h"
+#include "interp.h"
 
-GMutex threaded_code_lock;
+GMutex interp_code_lock;
 
 static void set_handler(Code *code, uint32_t index)
 {
     OpKind kind = code->info[index].kind;
     uint32_t next = index + (is_call(kind) ? CALL_LENGTH : 1);
-    Handler handler = next < code->length ? threaded_pair(kind, code->info[next].kind) : NULL;
+    Handler handler = next < code->length ? interp_pair(kind, code->info[next].kind) : NULL;
 
-    if (threaded_pairs_file)
-        handler = threaded_counting_handler;
-    atomic_store_explicit(&code->ops[index].run, handler ? handler : threaded_handlers[kind],
+    if (interp_pairs_file)
+        handler = interp_counting_handler;
+    atomic_store_explicit(&code->ops[index].run, handler ? handler : interp_handlers[kind],
                           memory_order_release);
 }
 
-void threaded_install(Code *code, Op *op, OpKind kind)
+void interp_install(Code *code, Op *op, OpKind kind)
 {
     uint32_t index = (uint32_t)(op - code->ops);
 
@@ -27,7 +27,7 @@ void threaded_install(Code *code, Op *op, OpKind kind)
         set_handler(code, index - (code->info[index - 1].kind == OP_CALL_TAIL ? CALL_LENGTH : 1));
 }
 
-void threaded_install_all(Code *code)
+void interp_install_all(Code *code)
 {
     for (uint32_t i = 0; i < code->length; i++)
         if (code->info[i].kind != OP_CALL_TAIL)

@@ -67,7 +67,7 @@ BODY(NEW_ARRAY)
 
 __attribute__((noinline)) static VmObject *new_multi_array(STATE)
 {
-    uint32_t dimensions = (uint32_t)threaded_instruction(op, fp).value;
+    uint32_t dimensions = (uint32_t)interp_instruction(op, fp).value;
     int32_t lengths[UINT8_MAX];
 
     for (uint32_t i = 0; i < dimensions; i++)

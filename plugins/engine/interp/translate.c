@@ -3,6 +3,8 @@
 #include "translator.h"
 #include <jvmkit/descriptor.h>
 
+const Tiers *interp_tiers;
+
 #define AS_KIND(name, ...) [CF_OP_##name] = OP_##name,
 // clang-format off
 static const uint16_t kind_of[256] = {
@@ -186,6 +188,11 @@ static uint32_t translate_block(Translator *t, uint32_t bci)
 
     reset_stack(t, t->flow.shapes[bci]);
     t->op_of_bci[bci] = t->length;
+    if (t->is_loop_head && t->is_loop_head[bci] && !t->depth) {
+        t->now.bci = bci;
+        note_roots(t);
+        emit(t, OP_COUNT_TURN, 0, 0, interp_tiers->first_turn_count);
+    }
     for (t->next.length = 0;;) {
         if (t->next.length && t->next.bci == bci)
             t->now = t->next;
@@ -257,6 +264,21 @@ static bool lay_out_frame(VmThread *thread, Translator *t)
     return true;
 }
 
+/* A watched frame stays here, as only the interpreter reports its end. */
+static void find_loop_heads(Translator *t, CfArena *scratch)
+{
+    CfInstruction jump;
+
+    t->is_loop_head = cf_arena_array(scratch, bool, t->code->length);
+    for (uint32_t bci = 0; bci < t->code->length; bci++) {
+        if (!t->flow.shapes[bci] || cf_op_info[t->code->bytes[bci]].flow == CF_FLOW_NEXT)
+            continue;
+        cf_decode(t->code, bci, &jump);
+        for (uint32_t i = cf_target_count(&jump); i--;)
+            t->is_loop_head[cf_target(&jump, i)] |= cf_target(&jump, i) <= bci;
+    }
+}
+
 static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch)
 {
     if (!vm_method_prepare(thread, t->method, scratch, &t->flow))
@@ -267,22 +289,31 @@ static bool translate_bytecode(VmThread *thread, Translator *t, CfArena *scratch
     t->stack = cf_arena_array(scratch, Slot, t->code->max_stack);
     t->noted = cf_arena_array(scratch, Noted, t->frame_size);
     t->op_of_bci = cf_arena_array(scratch, uint32_t, t->code->length);
+    if (interp_tiers && !t->is_watched)
+        find_loop_heads(t, scratch);
+    if (t->is_unfused)
+        memset(t->flow.is_target, true, t->code->length);
     translate_prologue(t);
     for (uint32_t bci = 0; bci < t->code->length;)
         bci = t->flow.shapes[bci] ? translate_block(t, bci) : bci + 1;
     return true;
 }
 
-Code *threaded_new_code(VmThread *thread, VmMethod *method)
+static Code *new_code(VmThread *thread, VmMethod *method, bool is_unfused)
 {
     g_autoptr(CfArena) scratch = cf_arena_new();
     g_autoptr(GArray) roots = g_array_sized_new(FALSE, TRUE, sizeof(Root), 64);
-    Translator t = {.method = method, .roots = g_array_set_size(roots, 1)};
+    Translator t = {.method = method,
+                    .is_watched = method->is_watched && !is_unfused,
+                    .is_unfused = is_unfused,
+                    .roots = g_array_set_size(roots, 1)};
 
+    if (interp_tiers && !method->is_watched && !is_unfused && !vm_is_native(method))
+        emit(&t, OP_COUNT_CALL, 0, 0, interp_tiers->first_call_count);
     /* vm_call_native reports the calls of a native method, and tries its intrinsic. */
-    if (method->is_watched && !vm_is_native(method))
+    if (t.is_watched && !vm_is_native(method))
         emit(&t, OP_WATCHED_ENTRY, 0, 0, 0)->pointer = vm_narrow(method);
-    if (method->intrinsic && !method->is_watched)
+    if (method->intrinsic && !t.is_watched)
         emit(&t, OP_INTRINSIC, 0, 0, 0)->pointer = vm_narrow(method);
     if (vm_is_native(method))
         emit(&t, method->linker ? OP_LINKER : OP_NATIVE, 0, 0, 0)->pointer = vm_narrow(method);
@@ -293,9 +324,25 @@ Code *threaded_new_code(VmThread *thread, VmMethod *method)
     return code;
 }
 
-Op *threaded_translate(VmThread *thread, VmMethod *method)
+Code *interp_new_code(VmThread *thread, VmMethod *method)
 {
-    Code *code = threaded_new_code(thread, method);
+    return new_code(thread, method, false);
+}
+
+const Code *interp_unfused_code(VmThread *thread, VmMethod *method)
+{
+    Code *usual = code_at(method->entry);
+    uint32_t none = 0;
+
+    if (!usual->unfused)
+        atomic_compare_exchange_strong(&usual->unfused, &none,
+                                       vm_narrow(new_code(thread, method, true)));
+    return vm_widen(usual->unfused);
+}
+
+Op *interp_translate(VmThread *thread, VmMethod *method)
+{
+    Code *code = interp_new_code(thread, method);
     void *winner = NULL;
 
     if (!code)

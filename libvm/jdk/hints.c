@@ -1,0 +1,112 @@
+/* What the library lets a compiler assume. */
+#include "jdk/reflection.h"
+#include "jdk/stack/traits.h"
+#include "runtime/loaders.h"
+#include <jvmkit/compiler.h>
+
+static bool is_one_of(const char *text, const char *const *choices)
+{
+    return g_strv_contains(choices, text);
+}
+
+/* Reflection can overwrite any other final field. These are closed to it, and rely on folding. */
+static bool guards_its_finals(const VmClass *cls)
+{
+    static const char *const packages[] = {"java/lang",
+                                           "java/lang/invoke",
+                                           "sun/invoke/util",
+                                           "java/util/concurrent/atomic",
+                                           "jdk/internal/foreign",
+                                           NULL};
+
+    return cls->loader == vm_boot_loader && is_one_of(cls->lk.package->text, packages);
+}
+
+/* System.setIn and its kin overwrite these (JLS 17.5.4). */
+static bool is_standard_stream(const VmField *field)
+{
+    static const char *const names[] = {"in", "out", "err", NULL};
+
+    return vm_field_owner(field) == vm_known[VM_SYSTEM] && is_one_of(field->lk.name->text, names);
+}
+
+/* Before version 53 any method of a class may store into its final fields (JVMS 6.5 putstatic). */
+static bool is_stored_late(const VmField *field)
+{
+    enum { FIRST_STRICT_VERSION = 53 };
+    const CfClass *file = field->lk.owner->file;
+    CfInstruction store;
+
+    if (file->major_version >= FIRST_STRICT_VERSION)
+        return false;
+    for (const CfMember *method = file->methods; method < file->methods + file->method_count;
+         method++) {
+        if (!method->code || cf_utf8(file, method->name_index).bytes[0] == '<')
+            continue;
+        for (uint32_t bci = 0; bci < method->code->length && cf_decode(method->code, bci, &store);
+             bci += store.length)
+            if ((store.opcode == CF_OP_PUTSTATIC || store.opcode == CF_OP_PUTFIELD) &&
+                cf_text_is(cf_ref_name(file, store.index), field->lk.name->text))
+                return true;
+    }
+    return false;
+}
+
+static VmFieldTrust find_trust(const VmField *field)
+{
+    const VmClass *owner = vm_field_owner(field);
+    const CfMember *member = field->lk.file;
+
+    if (owner == vm_known[VM_CALL_SITE] && field->lk.offset == vm_offsets.site_target)
+        return VM_TRUST_CALL_SITE;
+    /* These two are set once, and the library relies on that without saying so. */
+    if (owner == vm_known[VM_MEMBER_NAME] && field->lk.offset == vm_offsets.member_target)
+        return VM_TRUST_STABLE;
+    if (owner == vm_known[VM_LAMBDA_FORM] && field->lk.offset == vm_offsets.form_entry)
+        return VM_TRUST_STABLE;
+    if (member && vm_loader_is_privileged(owner->loader) &&
+        cf_has_annotation(owner->lk.file, member->attributes,
+                          "Ljdk/internal/vm/annotation/Stable;"))
+        return VM_TRUST_STABLE;
+    if (!(field->lk.access & CF_ACC_FINAL) || is_standard_stream(field))
+        return VM_TRUST_NONE;
+    return (vm_is_trusted_final(field) || guards_its_finals(owner)) && !is_stored_late(field)
+               ? VM_TRUST_FINAL
+               : VM_TRUST_NONE;
+}
+
+VmFieldTrust vm_field_trust(const VmField *field)
+{
+    _Atomic uint8_t *cache = &((VmField *)field)->trust;
+
+    if (!*cache)
+        *cache = (uint8_t)(find_trust(field) + 1);
+    return *cache - 1;
+}
+
+uint32_t vm_method_hints(VmMethod *method)
+{
+    if (vm_is_annotated(method, "Ljdk/internal/vm/annotation/DontInline;"))
+        return VM_HINT_NEVER_INLINE;
+    return vm_is_annotated(method, "Ljdk/internal/vm/annotation/ForceInline;") ||
+                   vm_is_annotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
+               ? VM_HINT_FORCE_INLINE
+               : 0;
+}
+
+static const VmField *field_at(VmKnownClass id, uint32_t offset)
+{
+    const LkClass *cls = &vm_known[id]->lk;
+    LkField *const *field = cls->fields;
+
+    while ((*field)->offset != offset || (*field)->access & CF_ACC_STATIC)
+        field++;
+    return vm_field(*field);
+}
+
+VmHandleFields vm_handle_fields(void)
+{
+    return (VmHandleFields){field_at(VM_METHOD_HANDLE, vm_offsets.handle_form),
+                            field_at(VM_LAMBDA_FORM, vm_offsets.form_entry),
+                            field_at(VM_MEMBER_NAME, vm_offsets.member_target)};
+}
