@@ -1,10 +1,27 @@
 #include "jdk/bindings.h"
+#include "jdk/x86_64/cpu.h"
 #include "runtime/loaders.h"
 
-static const VmClassBindings *const sets[] = {
-    vm_core_bindings,   vm_array_bindings,      vm_string_bindings,
-    vm_math_bindings,   vm_checksum_bindings,   vm_unsafe_bindings,
-    vm_handle_bindings, vm_reflection_bindings, vm_management_bindings,
+static const struct {
+    const VmClassBindings *rows;
+    VmCpuFeatures needs;
+} sets[] = {
+    {vm_core_bindings, 0},
+    {vm_array_bindings, 0},
+    {vm_string_bindings, 0},
+    {vm_search_bindings, 0},
+    {vm_coding_bindings, 0},
+    {vm_math_bindings, 0},
+    {vm_unsafe_bindings, 0},
+    {vm_handle_bindings, 0},
+    {vm_reflection_bindings, 0},
+    {vm_management_bindings, 0},
+    {vm_aes_bindings, VM_CPU_VECTORS | VM_CPU_AES},
+    {vm_base64_bindings, VM_CPU_VECTORS},
+    {vm_big_integer_bindings, VM_CPU_VECTORS | VM_CPU_TWO_CARRIES},
+    {vm_checksum_bindings, VM_CPU_VECTORS | VM_CPU_CARRYLESS},
+    {vm_digest_bindings, VM_CPU_VECTORS},
+    {vm_ghash_bindings, VM_CPU_VECTORS | VM_CPU_CARRYLESS},
 };
 
 /* The tables that one class has, by its name. */
@@ -17,8 +34,11 @@ static VmTable by_class;
 
 void vm_bindings_init(void)
 {
+    vm_cpu_init();
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
-        for (const VmClassBindings *row = sets[i]; row->class_name; row++) {
+        if (!vm_cpu_has(sets[i].needs))
+            continue;
+        for (const VmClassBindings *row = sets[i].rows; row->class_name; row++) {
             Tables *added = vm_loader_alloc(vm_boot_loader, sizeof *added);
             Tables *first =
                 vm_table_add(&by_class, vm_boot_loader, vm_symbol_of(row->class_name), added);

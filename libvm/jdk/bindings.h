@@ -25,15 +25,24 @@ typedef struct {
 } VmClassBindings;
 
 /* Each set ends with a NULL class name. */
-extern const VmClassBindings vm_core_bindings[];   /* objects, classes, threads, references */
-extern const VmClassBindings vm_array_bindings[];  /* copying, filling and comparing arrays */
-extern const VmClassBindings vm_string_bindings[]; /* strings and their builders */
-extern const VmClassBindings vm_math_bindings[];   /* numbers */
-extern const VmClassBindings vm_checksum_bindings[];
+extern const VmClassBindings vm_core_bindings[];       /* objects, classes, threads, references */
+extern const VmClassBindings vm_array_bindings[];      /* copying, filling and comparing arrays */
+extern const VmClassBindings vm_string_bindings[];     /* strings and their builders */
+extern const VmClassBindings vm_math_bindings[];       /* numbers */
+extern const VmClassBindings vm_search_bindings[];     /* searching strings */
+extern const VmClassBindings vm_coding_bindings[];     /* between Latin-1, UTF-16 and ASCII */
 extern const VmClassBindings vm_unsafe_bindings[];     /* Unsafe, Perf, ScopedMemoryAccess */
 extern const VmClassBindings vm_handle_bindings[];     /* method handles */
 extern const VmClassBindings vm_reflection_bindings[]; /* reflection and stack walks */
 extern const VmClassBindings vm_management_bindings[]; /* java.management */
+
+/* These need particular instructions; without them the library's own code runs. */
+extern const VmClassBindings vm_aes_bindings[];
+extern const VmClassBindings vm_base64_bindings[];
+extern const VmClassBindings vm_big_integer_bindings[];
+extern const VmClassBindings vm_checksum_bindings[];
+extern const VmClassBindings vm_digest_bindings[];
+extern const VmClassBindings vm_ghash_bindings[];
 
 void vm_bindings_init(void);
 

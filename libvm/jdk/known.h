@@ -76,6 +76,7 @@
     X(SECURITY_EXCEPTION,              "java/lang/SecurityException") \
     X(STRING_INDEX_EXCEPTION,          "java/lang/StringIndexOutOfBoundsException") \
     X(UNSUPPORTED_OPERATION_EXCEPTION, "java/lang/UnsupportedOperationException") \
+    VM_CRYPTO_CLASSES(X) \
     VM_REFLECTION_CLASSES(X) \
     VM_SERVICE_CLASSES(X)
 
@@ -130,6 +131,7 @@
     X(METHOD_HANDLE,  handle_form,        "form",             "Ljava/lang/invoke/LambdaForm;", false) \
     X(LAMBDA_FORM,    form_entry,         "vmentry",          "Ljava/lang/invoke/MemberName;", false) \
     X(MEMBER_NAME,    member_target,      "vmTarget",         "I", true) \
+    VM_CRYPTO_FIELDS(X) \
     VM_REFLECTION_FIELDS(X) \
     VM_SERVICE_FIELDS(X)
 
@@ -161,6 +163,7 @@
 
 // clang-format on
 
+#include "jdk/known_crypto.h"
 #include "jdk/known_reflection.h"
 #include "jdk/known_services.h"
 

@@ -8,10 +8,8 @@
  * but for long runs it turns to a string instruction, which promises only whole bytes. */
 static void move_references(char *target, const char *source, size_t size)
 {
-    enum { PIECE = 1024 };
-
     for (size_t done = 0, piece; done < size; done += piece) {
-        piece = MIN(size - done, PIECE);
+        piece = MIN(size - done, VM_WHOLE_MOVE_LIMIT);
         size_t at = target < source ? done : size - done - piece;
         memmove(target + at, source + at, piece);
     }

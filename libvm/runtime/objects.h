@@ -2,6 +2,9 @@
 #pragma once
 #include <jvmkit/object.h>
 
+/* The most bytes that one memmove is trusted to copy without tearing a reference. */
+enum { VM_WHOLE_MOVE_LIMIT = 1024 };
+
 /* Everything after the header, into a fresh object of the same class and size. */
 void vm_copy_contents(VmObject *to, const VmObject *from, size_t size);
 

@@ -1,12 +1,30 @@
 /* Making, copying, filling and comparing arrays. */
+#include "jdk/intrinsics/bytes.h"
+#include "jdk/intrinsics/hashing.h"
 #include "jdk/intrinsics/intrinsic.h"
 #include "runtime/heap.h"
 #include "runtime/objects.h"
 
+/* A copy within one class that needs no barrier is a move of bytes; the runtime has the rest. */
 INTRINSIC(try_array_copy)
 {
-    return vm_try_array_copy(object_at(args, 0), args[1].i, object_at(args, 2), args[3].i,
-                             args[4].i);
+    VmObject *from = object_at(args, 0), *to = object_at(args, 2);
+    int32_t from_index = args[1].i, to_index = args[3].i, count = args[4].i;
+
+    if (from && to && from->cls == to->cls) {
+        const VmClass *cls = vm_class_of(to);
+        size_t shift = cls->element_shift, size = (size_t)count << shift;
+        bool is_plain = cls->shape == VM_SHAPE_OBJECT_ARRAY
+                            ? size <= VM_WHOLE_MOVE_LIMIT && vm_needs_no_barrier(to)
+                            : vm_is_array(cls);
+        if (is_plain && has_range(from, from_index, count, 0) &&
+            has_range(to, to_index, count, 0)) {
+            move_bytes(VM_ELEMENTS(char, to) + ((size_t)to_index << shift),
+                       VM_ELEMENTS(char, from) + ((size_t)from_index << shift), size);
+            return true;
+        }
+    }
+    return vm_try_array_copy(from, from_index, to, to_index, count);
 }
 
 static VmValue array_copy(VmThread *thread, VmValue *args)
@@ -37,11 +55,15 @@ INTRINSIC(copy_of_range)
     return copy_range(thread, args, args[1].i, args[2].i);
 }
 
-#define FILL(type, array, from, to, value)  \
-    for (int32_t i = (from); i < (to); i++) \
-    VM_ELEMENTS(type, array)[i] = (type)(value)
+/* A word of copies of the low 1 << `shift` bytes. */
+static uint64_t repeated(uint64_t bits, uint32_t shift)
+{
+    static const uint64_t each_element[] = {EACH_BYTE, 0x0001000100010001, 0x0000000100000001, 1};
 
-static bool fill_range(VmObject *array, int32_t from, int32_t to, VmValue value)
+    return (bits & UINT64_MAX >> (64 - (8 << shift))) * each_element[shift];
+}
+
+VM_INLINE bool fill_range(VmObject *array, int32_t from, int32_t to, VmValue value)
 {
     if (to < from || !has_range(array, from, 0, 0) || to > vm_array_length(array))
         return false;
@@ -50,14 +72,8 @@ static bool fill_range(VmObject *array, int32_t from, int32_t to, VmValue value)
         (!vm_needs_no_barrier(array) ||
          (value.ref && !vm_is_instance(vm_decode(value.ref), vm_component(cls)))))
         return false;
-    if (cls->element_shift == 0)
-        FILL(uint8_t, array, from, to, value.bits);
-    else if (cls->element_shift == 1)
-        FILL(uint16_t, array, from, to, value.bits);
-    else if (cls->element_shift == 2)
-        FILL(uint32_t, array, from, to, value.bits);
-    else
-        FILL(uint64_t, array, from, to, value.bits);
+    fill_bytes(VM_ELEMENTS(uint8_t, array) + ((size_t)from << cls->element_shift),
+               (size_t)(to - from) << cls->element_shift, repeated(value.bits, cls->element_shift));
     return true;
 }
 
@@ -72,6 +88,35 @@ INTRINSIC(fill_part)
 {
     return fill_range(object_at(args, 0), args[1].i, args[2].i, args[3]);
 }
+
+VM_INLINE bool have_same_bits(const VmObject *a, const VmObject *b)
+{
+    return a == b || (a && b && vm_array_length(a) == vm_array_length(b) &&
+                      equal_bytes(VM_ELEMENTS(uint8_t, a), VM_ELEMENTS(uint8_t, b),
+                                  (size_t)vm_array_length(a) << vm_class_of(a)->element_shift));
+}
+
+INTRINSIC(equals)
+{
+    return give(args, vm_int(have_same_bits(object_at(args, 0), object_at(args, 1))));
+}
+
+#define HASH_CODE(name, element)                                                            \
+    INTRINSIC(name)                                                                         \
+    {                                                                                       \
+        const VmObject *array = object_at(args, 0);                                         \
+        return array &&                                                                     \
+               give(args, vm_int((int32_t)hash_elements(1, VM_ELEMENTS(char, array),        \
+                                                        vm_array_length(array), element))); \
+    }
+
+HASH_CODE(hash_bytes, HASH_BYTE)
+HASH_CODE(hash_chars, HASH_CHAR)
+HASH_CODE(hash_shorts, HASH_SHORT)
+HASH_CODE(hash_ints, HASH_INT)
+HASH_CODE(hash_longs, HASH_LONG)
+HASH_CODE(hash_floats, HASH_FLOAT)
+HASH_CODE(hash_doubles, HASH_DOUBLE)
 
 INTRINSIC(new_array)
 {
@@ -121,6 +166,19 @@ static const VmBinding arrays_methods[] = {
     OVERLOADS("F"),
     OVERLOADS("D"),
     OVERLOADS("Ljava/lang/Object;"),
+    {"equals", "([B[B)Z", equals, NULL},
+    {"equals", "([C[C)Z", equals, NULL},
+    {"equals", "([S[S)Z", equals, NULL},
+    {"equals", "([Z[Z)Z", equals, NULL},
+    {"equals", "([I[I)Z", equals, NULL},
+    {"equals", "([J[J)Z", equals, NULL},
+    {"hashCode", "([B)I", hash_bytes, NULL},
+    {"hashCode", "([C)I", hash_chars, NULL},
+    {"hashCode", "([S)I", hash_shorts, NULL},
+    {"hashCode", "([I)I", hash_ints, NULL},
+    {"hashCode", "([J)I", hash_longs, NULL},
+    {"hashCode", "([F)I", hash_floats, NULL},
+    {"hashCode", "([D)I", hash_doubles, NULL},
     {0},
 };
 

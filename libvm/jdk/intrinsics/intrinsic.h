@@ -29,14 +29,8 @@ VM_INLINE bool has_range(const VmObject *array, int32_t start, int32_t count, ui
            ((int64_t)start + count) << shift <= vm_array_length(array);
 }
 
-/* The number of leading bytes that are equal. */
-VM_INLINE size_t common_prefix(const uint8_t *a, const uint8_t *b, size_t size)
+/* The address of `count` elements from `start` in a byte[]; NULL when it has no such range. */
+VM_INLINE uint8_t *byte_range(const VmObject *array, int32_t start, int32_t count)
 {
-    size_t at = 0;
-
-    while (at + sizeof(uint64_t) <= size && memcmp(a + at, b + at, sizeof(uint64_t)) == 0)
-        at += sizeof(uint64_t);
-    while (at < size && a[at] == b[at])
-        at++;
-    return at;
+    return has_range(array, start, count, 0) ? VM_ELEMENTS(uint8_t, array) + start : NULL;
 }

@@ -17,6 +17,15 @@
         return isfinite(args[0].d) && isfinite(value) && give(args, vm_double(value)); \
     }
 
+VM_INLINE double raise_to(double base, double exponent)
+{
+    if (exponent == 2)
+        return base * base;
+    if (exponent == 0.5 && base > 0)
+        return sqrt(base);
+    return isfinite(exponent) ? pow(base, exponent) : NAN;
+}
+
 // clang-format off
 FUNCTION(same_bits,    args[0])
 FUNCTION(min_int,      vm_int(MIN(args[0].i, args[1].i)))
@@ -32,12 +41,14 @@ FUNCTION(high_product, vm_long((int64_t)((__int128)args[0].j * args[2].j >> 64))
 
 REAL_FUNCTION(round_down, floor(args[0].d))
 REAL_FUNCTION(round_up,   ceil(args[0].d))
+REAL_FUNCTION(round_even, rint(args[0].d))
 REAL_FUNCTION(sine,       sin(args[0].d))
 REAL_FUNCTION(cosine,     cos(args[0].d))
 REAL_FUNCTION(tangent,    tan(args[0].d))
 REAL_FUNCTION(natural_log, log(args[0].d))
+REAL_FUNCTION(decimal_log, log10(args[0].d))
 REAL_FUNCTION(exponential, exp(args[0].d))
-REAL_FUNCTION(power,      isfinite(args[2].d) ? pow(args[0].d, args[2].d) : NAN)
+REAL_FUNCTION(power,      raise_to(args[0].d, args[2].d))
 
 FUNCTION(int_bit_count,  vm_int(__builtin_popcount(args[0].ref)))
 FUNCTION(int_leading,    vm_int(args[0].i ? __builtin_clz(args[0].ref) : 32))
@@ -69,6 +80,49 @@ INTRINSIC(multiply_add)
     return give(args, vm_int((int32_t)carry));
 }
 
+enum { WORDS_AT_ONCE = 4 };
+typedef uint32_t Words __attribute__((vector_size(WORDS_AT_ONCE * 4), aligned(4)));
+
+/* Each word shifted left, and filled from the word after it. */
+#define FUNNEL(type, words, bits) \
+    (*(type *)(words) << (bits) | *(type *)((words) + 1) >> (32 - (bits)))
+
+/* shiftLeftImplWorker(int[] to, int[] from, int toIndex, int bits, int count). The arrays may be
+ * the same, which the direction of the loop allows for. */
+INTRINSIC(shift_left)
+{
+    const VmObject *to = object_at(args, 0), *from = object_at(args, 1);
+    int32_t bits = args[3].i, count = args[4].i, done = 0;
+
+    if (!has_range(to, args[2].i, count, 0) || !has_range(from, 1, count, 0) || bits < 1 ||
+        bits > 31 || (to == from && args[2].i))
+        return false;
+    uint32_t *target = VM_ELEMENTS(uint32_t, to) + args[2].i, *source = VM_ELEMENTS(uint32_t, from);
+    for (; done + WORDS_AT_ONCE <= count; done += WORDS_AT_ONCE)
+        *(Words *)&target[done] = FUNNEL(Words, &source[done], bits);
+    for (; done < count; done++)
+        target[done] = FUNNEL(uint32_t, &source[done], bits);
+    return true;
+}
+
+/* shiftRightImplWorker has the same arguments, with a toIndex of 0 or 1. */
+INTRINSIC(shift_right)
+{
+    const VmObject *to = object_at(args, 0), *from = object_at(args, 1);
+    int32_t bits = args[3].i, left = args[4].i;
+
+    if (!has_range(to, args[2].i, left, 0) || !has_range(from, 1, left, 0) || bits < 1 ||
+        bits > 31 || args[2].i > 1 || (to == from && !args[2].i))
+        return false;
+    uint32_t *target = VM_ELEMENTS(uint32_t, to) + args[2].i, *source = VM_ELEMENTS(uint32_t, from);
+    for (; left >= WORDS_AT_ONCE; left -= WORDS_AT_ONCE)
+        *(Words *)&target[left - WORDS_AT_ONCE] =
+            FUNNEL(Words, &source[left - WORDS_AT_ONCE], 32 - bits);
+    while (left--)
+        target[left] = FUNNEL(uint32_t, &source[left], 32 - bits);
+    return true;
+}
+
 static const VmBinding math_methods[] = {
     {"min", "(II)I", min_int, NULL},
     {"max", "(II)I", max_int, NULL},
@@ -82,10 +136,12 @@ static const VmBinding math_methods[] = {
     {"multiplyHigh", NULL, high_product, NULL},
     {"floor", NULL, round_down, NULL},
     {"ceil", NULL, round_up, NULL},
+    {"rint", NULL, round_even, NULL},
     {"sin", NULL, sine, NULL},
     {"cos", NULL, cosine, NULL},
     {"tan", NULL, tangent, NULL},
     {"log", NULL, natural_log, NULL},
+    {"log10", NULL, decimal_log, NULL},
     {"exp", NULL, exponential, NULL},
     {"pow", NULL, power, NULL},
     {0},
@@ -123,7 +179,12 @@ static const VmBinding double_methods[] = {
     {0},
 };
 
-static const VmBinding big_integer_methods[] = {{"implMulAdd", NULL, multiply_add, NULL}, {0}};
+static const VmBinding big_integer_methods[] = {
+    {"implMulAdd", NULL, multiply_add, NULL},
+    {"shiftLeftImplWorker", NULL, shift_left, NULL},
+    {"shiftRightImplWorker", NULL, shift_right, NULL},
+    {0},
+};
 
 const VmClassBindings vm_math_bindings[] = {
     {"java/lang/Math", math_methods},

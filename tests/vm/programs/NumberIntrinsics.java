@@ -70,5 +70,17 @@ public class NumberIntrinsics {
                 .withEach(int.class, 0, 2, 7).run(BigInteger.class, "modPow|pow|gcd");
         for (BigInteger big : bigs(33, 640, 672, 4128, 6944)) Checksum.add(big.multiply(big));
         Checksum.report("squares");
+        for (int bits = 40; bits < 1400; bits += 32) {
+            List<BigInteger> some = bigs(bits, bits / 3 + 33);
+            for (BigInteger a : some) {
+                for (BigInteger b : some) Checksum.add(a.multiply(b).shiftLeft(bits % 31).shiftRight(bits % 29).toByteArray());
+                BigInteger exponent = BigInteger.valueOf(1000 + bits);
+                if (a.bitLength() > 1) Checksum.add(some.get(3).modPow(exponent, a.abs().setBit(0)).toByteArray());
+            }
+        }
+        Checksum.add(bigs(50_000).get(3).multiply(bigs(100).get(2)).toByteArray());
+        Checksum.report("products of each length");
+        for (int power = 0; power <= 22; power++) Checksum.add(Math.log10(Double.parseDouble("1e" + power)));
+        Checksum.report("exact logarithms");
     }
 }

@@ -78,27 +78,33 @@ public abstract class Base {
         long h = f.int_f;
         switch (n & 7) {
             case 0:
-                h += (f.long_f ^ f.int_g * 3L) + (f.int_f > f.long_f ? f.int_f >> 1 : f.long_f << 2);
+                h += (f.long_f ^ f.int_g * 3L)
+                    + (f.int_f > f.long_f ? f.int_f >> 1 : f.long_f << 2);
                 h ^= h * 37 + (long) f.long_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             case 1:
-                h += (f.long_f ^ f.int_g * 5L) + (f.byte_f > f.float_f ? f.int_f >> 2 : f.long_f << 3);
+                h += (f.long_f ^ f.int_g * 5L)
+                    + (f.byte_f > f.float_f ? f.int_f >> 2 : f.long_f << 3);
                 h ^= h * 41 + (long) f.float_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             case 2:
-                h += (f.long_f ^ f.int_g * 7L) + (f.char_f > f.double_f ? f.int_f >> 3 : f.long_f << 4);
+                h += (f.long_f ^ f.int_g * 7L)
+                    + (f.char_f > f.double_f ? f.int_f >> 3 : f.long_f << 4);
                 h ^= h * 45 + (long) f.double_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             case 3:
-                h += (f.long_f ^ f.int_g * 9L) + (f.short_f > f.int_f ? f.int_f >> 4 : f.long_f << 5);
+                h += (f.long_f ^ f.int_g * 9L)
+                    + (f.short_f > f.int_f ? f.int_f >> 4 : f.long_f << 5);
                 h ^= h * 49 + (long) f.int_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             case 4:
-                h += (f.long_f ^ f.int_g * 11L) + (f.long_f > f.byte_f ? f.int_f >> 5 : f.long_f << 6);
+                h += (f.long_f ^ f.int_g * 11L)
+                    + (f.long_f > f.byte_f ? f.int_f >> 5 : f.long_f << 6);
                 h ^= h * 53 + (long) f.byte_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             case 5:
-                h += (f.long_f ^ f.int_g * 13L) + (f.float_f > f.char_f ? f.int_f >> 6 : f.long_f << 7);
+                h += (f.long_f ^ f.int_g * 13L)
+                    + (f.float_f > f.char_f ? f.int_f >> 6 : f.long_f << 7);
                 h ^= h * 57 + (long) f.char_f - (f.boolean_f ? f.char_f : f.short_f + f.byte_f);
                 break;
             default:

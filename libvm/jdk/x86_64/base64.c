@@ -1,0 +1,121 @@
+/* Base64 (RFC 4648), eight groups of three bytes or four digits at a time. The library deals with
+ * padding, line ends and bad digits. */
+#include "jdk/intrinsics/bytes.h"
+#include "jdk/intrinsics/intrinsic.h"
+#include "jdk/x86_64/simd.h"
+
+enum { GROUPS = 8, BYTES = 3 * GROUPS, DIGITS = 4 * GROUPS };
+
+typedef int8_t Bytes __attribute__((vector_size(DIGITS)));
+typedef uint32_t Groups __attribute__((vector_size(DIGITS)));
+
+/* The two alphabets differ only in their last digits. */
+typedef struct {
+    int8_t digit_62, digit_63;
+} Alphabet;
+
+static Alphabet alphabet_for(VmValue is_url)
+{
+    return is_url.i ? (Alphabet){'-', '_'} : (Alphabet){'+', '/'};
+}
+
+SIMD_INLINE void encode_vector(uint8_t *digits, const uint8_t *bytes, Alphabet alphabet)
+{
+    const Bytes spread = {2, 1, 0, -1, 5, 4, 3, -1, 8,  7,  6,  -1, 11, 10, 9,  -1,
+                          6, 5, 4, -1, 9, 8, 7, -1, 12, 11, 10, -1, 15, 14, 13, -1};
+    Groups g = (Groups)_mm256_shuffle_epi8(
+        _mm256_set_m128i(load16(bytes + BYTES - 16), load16(bytes)), (__m256i)spread);
+    Bytes v = (Bytes)(g >> 18 | (g >> 4 & 0x3f00) | (g << 10 & 0x3f0000) | (g << 24 & 0x3f000000));
+    Bytes offset = 'A' + ((v > 25) & ('a' - 26 - 'A')) + ((v > 51) & ('0' - 52 - ('a' - 26)));
+
+    store32(digits, (__m256i)(((v + offset) & (v < 62)) | ((v == 62) & alphabet.digit_62) |
+                              ((v == 63) & alphabet.digit_63)));
+}
+
+/* Writes all BYTES, and gives the number of groups before the first that has a bad digit. */
+SIMD_INLINE size_t decode_vector(uint8_t *bytes, const uint8_t *digits, Alphabet alphabet)
+{
+    const Bytes gather = {2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1,
+                          2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1};
+    Bytes d = (Bytes)load32(digits), is_62 = d == alphabet.digit_62, is_63 = d == alphabet.digit_63;
+    Bytes is_upper = (d >= 'A') & (d <= 'Z'), is_lower = (d >= 'a') & (d <= 'z');
+    Bytes is_figure = (d >= '0') & (d <= '9');
+    Bytes v = ((d & is_upper) - (is_upper & 'A')) | ((d & is_lower) - (is_lower & ('a' - 26))) |
+              ((d & is_figure) + (is_figure & (52 - '0'))) | (is_62 & 62) | (is_63 & 63);
+    __m256i pairs = _mm256_maddubs_epi16((__m256i)v, _mm256_set1_epi16(1 << 8 | 1 << 6));
+    __m256i groups = _mm256_madd_epi16(pairs, _mm256_set1_epi32(1 << 16 | 1 << 12));
+    __m256i packed = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(groups, (__m256i)gather),
+                                                 _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 0, 0));
+    uint32_t bad =
+        ~(uint32_t)_mm256_movemask_epi8((__m256i)(is_upper | is_lower | is_figure | is_62 | is_63));
+
+    memcpy(bytes, &packed, BYTES);
+    return bad ? (size_t)__builtin_ctz(bad) / 4 : GROUPS;
+}
+
+/* Both take (byte[] from, int start, int end, byte[] to, int toIndex, boolean isUrl). */
+static const uint8_t *input_of(const VmValue *args)
+{
+    return args[2].i >= 0 && args[3].i >= args[2].i
+               ? byte_range(object_at(args, 1), args[2].i, args[3].i - args[2].i)
+               : NULL;
+}
+
+SIMD INTRINSIC(encode_block)
+{
+    const uint8_t *bytes = input_of(args);
+    int32_t size = bytes ? args[3].i - args[2].i : 0;
+
+    if (!bytes || size % 3 || size / 3 > INT32_MAX / 4 || args[1].ref == args[4].ref)
+        return false;
+    size_t groups = (size_t)size / 3;
+    uint8_t *digits = byte_range(object_at(args, 4), args[5].i, size / 3 * 4);
+    Alphabet alphabet = alphabet_for(args[6]);
+    if (!digits)
+        return false;
+    if (groups < GROUPS) {
+        uint8_t padded[DIGITS] = {0};
+        move_bytes(padded, bytes, 3 * groups);
+        encode_vector(padded, padded, alphabet);
+        move_bytes(digits, padded, 4 * groups);
+        return true;
+    }
+    for (size_t at = 0; at < groups - GROUPS; at += GROUPS)
+        encode_vector(digits + 4 * at, bytes + 3 * at, alphabet);
+    encode_vector(digits + 4 * (groups - GROUPS), bytes + 3 * (groups - GROUPS), alphabet);
+    return true;
+}
+
+/* Gives the number of bytes made, and leaves the rest of the output as it was. */
+SIMD INTRINSIC(decode_block)
+{
+    const uint8_t *digits = input_of(args);
+    uint8_t *bytes = byte_range(object_at(args, 4), args[5].i, 0), decoded[BYTES];
+
+    if (!digits || !bytes || (args[1].ref == args[4].ref && bytes > digits))
+        return false;
+    size_t groups = (size_t)MIN((args[3].i - args[2].i) / 4,
+                                (vm_array_length(object_at(args, 4)) - args[5].i) / 3);
+    size_t done = 0, good = 0;
+    Alphabet alphabet = alphabet_for(args[6]);
+    for (; done + GROUPS <= groups &&
+           (good = decode_vector(decoded, digits + 4 * done, alphabet)) == GROUPS;
+         done += GROUPS)
+        memcpy(bytes + 3 * done, decoded, BYTES);
+    if (groups - done < GROUPS) {
+        uint8_t padded[DIGITS] = {0};
+        move_bytes(padded, digits + 4 * done, 4 * (groups - done));
+        good = decode_vector(decoded, padded, alphabet);
+    }
+    move_bytes(bytes + 3 * done, decoded, 3 * good);
+    return give(args, vm_int((int32_t)(3 * (done + good))));
+}
+
+static const VmBinding encoder_methods[] = {{"encodeBlock", NULL, encode_block, NULL}, {0}};
+static const VmBinding decoder_methods[] = {{"decodeBlock", NULL, decode_block, NULL}, {0}};
+
+const VmClassBindings vm_base64_bindings[] = {
+    {"java/util/Base64$Encoder", encoder_methods},
+    {"java/util/Base64$Decoder", decoder_methods},
+    {0},
+};
