@@ -6,7 +6,7 @@ PRODUCTS += $(LIBJVM) $(LIBLINK)
 # Objects are reached through many pointer types, and type checks count bits.
 VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
 JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
-VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime gc_kit observe diagnose jdk jdk/* trace jni,libvm/$(part)/*.c)))
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime image gc_kit observe diagnose jdk jdk/* trace jni,libvm/$(part)/*.c)))
 
 $(BUILD)/obj/libvm/link/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)
@@ -19,7 +19,7 @@ $(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
 $(LIBJVM): $(VM_OBJECTS) $(TEXT_OBJECTS) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) libvm/exports.map
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
-	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete \
+	@$(LINK) -shared -o $@ -Wl,-soname,libjvm.so,-Bsymbolic-functions,-z,nodelete,--build-id \
 	    -Wl,--version-script=libvm/exports.map $(NO_UNDEFINED) $(VM_OBJECTS) $(TEXT_OBJECTS) \
 	    -Wl,--whole-archive $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) -Wl,--no-whole-archive \
 	    $(LIBCLASSFILE_LIBS) $(call pkg_libs,libffi zlib) -lm

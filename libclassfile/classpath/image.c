@@ -78,6 +78,12 @@ void cf_image_free(CfImage *image)
     g_free(image);
 }
 
+const void *cf_image_contents(const CfImage *image, size_t *size)
+{
+    *size = g_mapped_file_get_length(image->file);
+    return g_mapped_file_get_contents(image->file);
+}
+
 static const char *string_at(const CfImage *image, uint64_t offset)
 {
     return offset < image->header.strings_size ? image->strings + offset : "";

@@ -5,7 +5,7 @@
 #include "runtime/log.h"
 #include "runtime/options.h"
 
-/* Class data sharing. With no archive, nothing is shared, dumped or found. */
+/* HotSpot's class data sharing. The boot image needs none of it. */
 
 #define NEVER(name)                                      \
     VM_EXPORT(jboolean, name, JNIEnv *env G_GNUC_UNUSED) \
@@ -17,8 +17,13 @@ NEVER(JVM_IsSharingEnabled)
 NEVER(JVM_IsCDSDumpingEnabled)
 NEVER(JVM_IsDumpingClassList)
 
-/* The class then finds its statics unset, and computes them. */
+/* The VM has set those statics that the boot image holds, and the class computes the others. */
 VM_EXPORT(void, JVM_InitializeFromArchive, JNIEnv *env G_GNUC_UNUSED, jclass cls G_GNUC_UNUSED)
+{
+}
+
+/* The VM has defined them as it restored their objects. */
+VM_EXPORT(void, JVM_DefineArchivedModules, JNIEnv *env G_GNUC_UNUSED)
 {
 }
 
@@ -41,7 +46,6 @@ static void *throw_absent(JNIEnv *env, const char *name)
         return throw_absent(env, #name); \
     }
 
-THROWS(JVM_DefineArchivedModules)
 THROWS(JVM_DumpClassListToFile)
 THROWS(JVM_DumpDynamicArchive)
 THROWS(JVM_LogLambdaFormInvoker)

@@ -1,5 +1,6 @@
 #include "jdk/boot.h"
 #include "diagnose/heap_dump.h"
+#include "image/image.h"
 #include "jdk/bindings.h"
 #include "jdk/host.h"
 #include "runtime/calls.h"
@@ -9,6 +10,7 @@
 #include "runtime/lockstep.h"
 #include "runtime/log.h"
 #include "runtime/metaspace.h"
+#include "runtime/options.h"
 #include "runtime/plugins.h"
 #include "runtime/text.h"
 #include "runtime/world.h"
@@ -58,12 +60,16 @@ static bool start_library(VmThread *thread)
         return false;
     vm_upcall(thread, VM_UPCALL_INIT_PHASE1);
     if (vm_failed(thread) || !initialize(thread, VM_OUT_OF_MEMORY_ERROR) ||
-        !initialize(thread, VM_STACK_OVERFLOW_ERROR))
+        !initialize(thread, VM_STACK_OVERFLOW_ERROR) || !vm_image_restore_layer(thread))
         return false;
     /* The arguments ask for a failure on standard output, without a stack trace, as java's do. */
     if (vm_upcall(thread, VM_UPCALL_INIT_PHASE2, false, false).i != 0 || vm_failed(thread))
         return false;
+    if (vm_options.boot_image_output)
+        vm_image_save_layer();
     vm_upcall(thread, VM_UPCALL_INIT_PHASE3);
+    if (vm_options.boot_image_output && !vm_failed(thread))
+        vm_image_finish(thread);
     return !vm_failed(thread);
 }
 
@@ -89,13 +95,12 @@ VmThread *vm_boot(GError **error)
 {
     vm_start_nanos = vm_nano_time();
     vm_start_epoch_millis = g_get_real_time() / 1000;
-    if (!vm_metaspace_init(error))
+    if (!vm_metaspace_init(error) || !vm_heap_init(error) || !vm_observation_start(error) ||
+        !vm_boot_path_init(error))
         return NULL;
     vm_loaders_init();
     vm_known_init();
     vm_bindings_init();
-    if (!vm_heap_init(error) || !vm_observation_start(error) || !vm_boot_path_init(error))
-        return NULL;
     if (vm_engine->start && !vm_engine->start(error))
         return NULL;
 

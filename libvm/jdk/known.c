@@ -38,6 +38,11 @@ void vm_known_init(void)
         class_symbols[id] = vm_symbol_of(class_names[id]);
 }
 
+const char *vm_known_name(VmKnownClass id)
+{
+    return class_names[id];
+}
+
 VmKnownClass vm_known_id(const LkSymbol *name)
 {
     VmKnownClass id = 0;
@@ -77,6 +82,8 @@ void vm_known_record_offsets(VmKnownClass id, const VmClass *cls)
     }
     if (id == VM_CLASS)
         vm_layout.mirror_class = vm_offsets.class_vm_class;
+    if (id == VM_REFERENCE)
+        vm_layout.referent = vm_offsets.reference_referent;
     if (id == VM_STRING) {
         vm_string_class = cls;
         vm_layout.string_value = vm_offsets.string_value;
@@ -89,7 +96,6 @@ static void hide_referent(VmClass *cls)
     uint32_t kept = 0;
 
     vm_known_record_offsets(VM_REFERENCE, cls);
-    vm_layout.referent = vm_offsets.reference_referent;
     for (uint32_t i = 0; i < cls->lk.reference_count; i++)
         if (cls->lk.reference_offsets[i] != vm_layout.referent)
             cls->lk.reference_offsets[kept++] = cls->lk.reference_offsets[i];

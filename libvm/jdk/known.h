@@ -77,6 +77,7 @@
     X(STRING_INDEX_EXCEPTION,          "java/lang/StringIndexOutOfBoundsException") \
     X(UNSUPPORTED_OPERATION_EXCEPTION, "java/lang/UnsupportedOperationException") \
     VM_CRYPTO_CLASSES(X) \
+    VM_IMAGE_CLASSES(X) \
     VM_REFLECTION_CLASSES(X) \
     VM_SERVICE_CLASSES(X)
 
@@ -132,6 +133,7 @@
     X(LAMBDA_FORM,    form_entry,         "vmentry",          "Ljava/lang/invoke/MemberName;", false) \
     X(MEMBER_NAME,    member_target,      "vmTarget",         "I", true) \
     VM_CRYPTO_FIELDS(X) \
+    VM_IMAGE_FIELDS(X) \
     VM_REFLECTION_FIELDS(X) \
     VM_SERVICE_FIELDS(X)
 
@@ -158,12 +160,14 @@
     X(PRINT_STACK_TRACE,  THROWABLE,    "printStackTrace", "()V") \
     X(NEW_INITIALIZER_ERROR, EXCEPTION_IN_INITIALIZER_ERROR, "<init>", "(Ljava/lang/Throwable;)V") \
     X(REGISTER_FINALIZER, FINALIZER,    "register",   "(Ljava/lang/Object;)V") \
+    VM_IMAGE_METHODS(X) \
     VM_REFLECTION_METHODS(X) \
     VM_SERVICE_METHODS(X)
 
 // clang-format on
 
 #include "jdk/known_crypto.h"
+#include "jdk/known_image.h"
 #include "jdk/known_reflection.h"
 #include "jdk/known_services.h"
 
@@ -185,6 +189,7 @@ typedef struct {
 extern VmClass *vm_known[VM_KNOWN_CLASS_COUNT];
 extern VmOffsets vm_offsets;
 
+const char *vm_known_name(VmKnownClass id);
 /* Loads the class if need be, but does not initialise it. */
 VmClass *vm_known_class(VmThread *thread, VmKnownClass id);
 

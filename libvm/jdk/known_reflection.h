@@ -24,6 +24,9 @@
     X(CONSTANT_POOL,               "jdk/internal/reflect/ConstantPool") \
     X(METHOD_ACCESSOR,             "jdk/internal/reflect/MethodAccessorImpl") \
     X(METHOD_TYPE,                 "java/lang/invoke/MethodType") \
+    X(LAMBDA_FACTORY,              "java/lang/invoke/InnerClassLambdaMetafactory") \
+    X(ATOMIC_INTEGER,              "java/util/concurrent/atomic/AtomicInteger") \
+    X(OBJECTS,                     "java/util/Objects") \
     X(CALL_SITE,                   "java/lang/invoke/CallSite") \
     X(ACCESS_CONTROLLER,           "java/security/AccessController") \
     X(PROTECTION_DOMAIN,           "java/security/ProtectionDomain") \
@@ -89,6 +92,8 @@
     X(MEMBER_NAME, member_flags, "flags", "I", false) \
     X(METHOD_TYPE, type_result,     "rtype",  "Ljava/lang/Class;", false) \
     X(METHOD_TYPE, type_parameters, "ptypes", "[Ljava/lang/Class;", false) \
+    X(LAMBDA_FACTORY, lambda_counter, "counter", "Ljava/util/concurrent/atomic/AtomicInteger;", false) \
+    X(ATOMIC_INTEGER, atomic_value,   "value",   "I", false) \
     X(CALL_SITE, site_target, "target", "Ljava/lang/invoke/MethodHandle;", false) \
     X(THREAD, thread_access_context, "inheritedAccessControlContext", \
               "Ljava/security/AccessControlContext;", false) \
@@ -113,6 +118,9 @@
 #define VM_REFLECTION_METHODS(X) \
     X(NEW_INVOCATION_TARGET, INVOCATION_TARGET_EXCEPTION, "<init>", "(Ljava/lang/Throwable;)V") \
     X(NEW_BOOTSTRAP_ERROR, BOOTSTRAP_METHOD_ERROR, "<init>", "(Ljava/lang/Throwable;)V") \
+    X(NEW_INTERNAL_ERROR, INTERNAL_ERROR, "<init>", "(Ljava/lang/Throwable;)V") \
+    X(SIMPLE_NAME, CLASS, "getSimpleName", "()Ljava/lang/String;") \
+    X(PASS_THROUGH, OBJECTS, "requireNonNull", "(Ljava/lang/Object;)Ljava/lang/Object;") \
     X(DO_STACK_WALK, ABSTRACT_STACK_WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;") \
     X(FIND_METHOD_TYPE, METHOD_HANDLE_NATIVES, "findMethodHandleType", \
       "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;") \

@@ -31,8 +31,6 @@ void vm_add_default_properties(void)
         {"java.vm.specification.vendor", "Oracle Corporation"},
         {"java.vm.specification.version", "17"},
         {"jdk.debug", "release"},
-        /* The library then maps the image itself, and loads neither libjimage nor libstdc++. */
-        {"jdk.image.use.jvm.map", "false"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++)

@@ -45,3 +45,11 @@ VM_INLINE bool vm_is_constructor(const VmMethod *method)
 {
     return strcmp(method->lk.name->text, "<init>") == 0;
 }
+
+/* The box of a primitive type, such as java/lang/Integer. The class is NULL for V. */
+const char *vm_box_name(char type);
+VmClass *vm_box_class(VmThread *thread, char type);
+/* The primitive type in the box `cls`; V for any other class. */
+char vm_boxed_type(const VmClass *cls);
+/* Whether a value of the primitive type `from` is one of `to`, or widens to it (JLS 5.1.2). */
+bool vm_widens_to(char from, char to);

@@ -31,13 +31,16 @@ static void create_fields(CfArena *arena, LkSymbols *symbols, LkClass *cls,
     }
 }
 
-static void create_methods(CfArena *arena, LkSymbols *symbols, LkClass *cls, size_t method_size)
+static void create_methods(CfArena *arena, LkSymbols *symbols, LkClass *cls,
+                           const LkMemberPlan *plan)
 {
     const CfClass *file = cls->file;
+    size_t method_size = plan->method_size;
 
     cls->method_count = file->method_count;
     cls->methods = cf_arena_array(arena, LkMethod *, cls->method_count);
-    char *memory = cf_arena_alloc(arena, cls->method_count * method_size);
+    char *memory = cf_arena_alloc(plan->method_arena ? plan->method_arena : arena,
+                                  cls->method_count * method_size);
     for (uint32_t i = 0; i < cls->method_count; i++) {
         LkMethod *method = cls->methods[i] = (LkMethod *)(memory + i * method_size);
 
@@ -52,7 +55,7 @@ static void create_methods(CfArena *arena, LkSymbols *symbols, LkClass *cls, siz
 void lk_create_members(CfArena *arena, LkSymbols *symbols, LkClass *cls, const LkMemberPlan *plan)
 {
     create_fields(arena, symbols, cls, plan);
-    create_methods(arena, symbols, cls, plan->method_size);
+    create_methods(arena, symbols, cls, plan);
 }
 
 void lk_create_array(CfArena *arena, LkClass *cls, LkClass *component,

@@ -1,16 +1,27 @@
 #include <jvmkit/link.h>
 #include <stdatomic.h>
 
-enum { INITIAL_CAPACITY = 1 << 14 };
+enum { INITIAL_CAPACITY = 1 << 11, ADDRESS_BITS = 48, FROZEN_OFFSET_BITS = 22, ALIGNMENT = 8 };
 
-/* Open addressing, at most half full. Outgrown rows stay in the arena, so readers need no lock. */
-typedef struct {
+/* Both kinds of index use open addressing. A slot has the top bits of its symbol's hash above the
+ * symbol's place, so that a search reads no symbol but the one that it finds. */
+
+/* At most half full. Outgrown rows are kept, so readers need no lock. */
+typedef struct Rows {
+    struct Rows *outgrown;
     uint32_t capacity;
-    const LkSymbol *_Atomic slots[];
+    _Atomic uint64_t slots[];
 } Rows;
+
+struct LkFrozenSymbols {
+    uintptr_t base; /* just below the first symbol, so that no used slot is 0 */
+    uint32_t capacity;
+    uint32_t slots[];
+};
 
 struct LkSymbols {
     Rows *_Atomic rows;
+    const LkFrozenSymbols *frozen;
     CfArena *arena;
     uint32_t count;
     GMutex lock;
@@ -48,43 +59,60 @@ uint32_t lk_hash_text(CfText text)
     return (uint32_t)(mix(mix(hash, last_word(text)), 0) >> 32);
 }
 
-static Rows *new_rows(CfArena *arena, uint32_t capacity)
+static Rows *new_rows(Rows *outgrown, uint32_t capacity)
 {
-    Rows *rows = cf_arena_alloc(arena, sizeof(Rows) + capacity * sizeof(void *));
+    Rows *rows = g_malloc0(sizeof(Rows) + capacity * sizeof(uint64_t));
 
+    rows->outgrown = outgrown;
     rows->capacity = capacity;
     return rows;
 }
 
-/* The symbol with that text, or NULL; `position` receives the slot where the search ended. */
-static const LkSymbol *probe(const Rows *rows, CfText text, uint32_t hash, uint32_t *position)
+static uint64_t tag_of(uint32_t hash)
+{
+    return hash >> (ADDRESS_BITS - 32);
+}
+
+static const LkSymbol *symbol_in(uint64_t slot)
+{
+    return (const LkSymbol *)(uintptr_t)(slot & ((UINT64_C(1) << ADDRESS_BITS) - 1));
+}
+
+static const LkSymbol *find(const Rows *rows, CfText text, uint32_t hash)
 {
     for (uint32_t i = hash;; i++) {
-        *position = i & (rows->capacity - 1);
-        const LkSymbol *symbol = rows->slots[*position];
-        if (!symbol || (symbol->hash == hash && cf_text_equal(lk_text(symbol), text)))
-            return symbol;
+        uint64_t slot = rows->slots[i & (rows->capacity - 1)];
+        if (!slot ||
+            (slot >> ADDRESS_BITS == tag_of(hash) && cf_text_equal(lk_text(symbol_in(slot)), text)))
+            return symbol_in(slot);
     }
+}
+
+static void insert(Rows *rows, const LkSymbol *symbol)
+{
+    uint32_t mask = rows->capacity - 1, at = symbol->hash & mask;
+
+    while (rows->slots[at])
+        at = (at + 1) & mask;
+    atomic_store_explicit(&rows->slots[at],
+                          tag_of(symbol->hash) << ADDRESS_BITS | (uintptr_t)symbol,
+                          memory_order_release);
 }
 
 static void grow(LkSymbols *symbols)
 {
-    const Rows *old = symbols->rows;
-    Rows *rows = new_rows(symbols->arena, old->capacity * 4);
+    Rows *old = symbols->rows, *rows = new_rows(old, old->capacity * 4);
 
-    for (uint32_t i = 0, position; i < old->capacity; i++) {
-        const LkSymbol *symbol = old->slots[i];
-        if (symbol && !probe(rows, lk_text(symbol), symbol->hash, &position))
-            atomic_store_explicit(&rows->slots[position], symbol, memory_order_relaxed);
-    }
+    for (uint32_t i = 0; i < old->capacity; i++)
+        if (old->slots[i])
+            insert(rows, symbol_in(old->slots[i]));
     symbols->rows = rows;
 }
 
 static const LkSymbol *add(LkSymbols *symbols, CfText text, uint32_t hash)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&symbols->lock);
-    uint32_t position;
-    const LkSymbol *found = probe(symbols->rows, text, hash, &position);
+    const LkSymbol *found = find(symbols->rows, text, hash);
 
     if (found)
         return found;
@@ -92,31 +120,82 @@ static const LkSymbol *add(LkSymbols *symbols, CfText text, uint32_t hash)
     symbol->hash = hash;
     symbol->length = text.length;
     memcpy(symbol->text, text.bytes, text.length);
-    atomic_store_explicit(&symbols->rows->slots[position], symbol, memory_order_release);
+    insert(symbols->rows, symbol);
     if (++symbols->count > symbols->rows->capacity / 2)
         grow(symbols);
     return symbol;
 }
 
+static const LkSymbol *find_frozen(const LkFrozenSymbols *frozen, CfText text, uint32_t hash)
+{
+    for (uint32_t i = hash, slot; (slot = frozen->slots[i & (frozen->capacity - 1)]); i++) {
+        uint32_t offset = slot ^ hash >> FROZEN_OFFSET_BITS << FROZEN_OFFSET_BITS;
+        const LkSymbol *symbol = (const LkSymbol *)(frozen->base + (size_t)offset * ALIGNMENT);
+        if (!(offset >> FROZEN_OFFSET_BITS) && cf_text_equal(lk_text(symbol), text))
+            return symbol;
+    }
+    return NULL;
+}
+
 const LkSymbol *lk_intern(LkSymbols *symbols, CfText text)
 {
-    uint32_t hash = lk_hash_text(text), position;
-    const LkSymbol *symbol = probe(symbols->rows, text, hash, &position);
+    uint32_t hash = lk_hash_text(text);
+    const LkSymbol *symbol = symbols->frozen ? find_frozen(symbols->frozen, text, hash) : NULL;
 
+    symbol = symbol ? symbol : find(symbols->rows, text, hash);
     return symbol ? symbol : add(symbols, text, hash);
 }
 
-LkSymbols *lk_symbols_new(CfArena *arena)
+static void insert_frozen(LkFrozenSymbols *frozen, const LkSymbol *symbol)
 {
-    LkSymbols *symbols = cf_arena_array(arena, LkSymbols, 1);
+    uint32_t mask = frozen->capacity - 1, at = symbol->hash & mask;
+    uintptr_t offset = ((uintptr_t)symbol - frozen->base) / ALIGNMENT;
+
+    g_assert(!(offset >> FROZEN_OFFSET_BITS));
+    while (frozen->slots[at])
+        at = (at + 1) & mask;
+    frozen->slots[at] = symbol->hash >> FROZEN_OFFSET_BITS << FROZEN_OFFSET_BITS | (uint32_t)offset;
+}
+
+const LkFrozenSymbols *lk_symbols_freeze(const LkSymbols *symbols, CfArena *arena)
+{
+    const Rows *rows = symbols->rows;
+    uint32_t capacity = 1U << g_bit_storage(symbols->count + symbols->count / 2);
+    LkFrozenSymbols *frozen = cf_arena_alloc(arena, sizeof *frozen + capacity * sizeof(uint32_t));
+
+    frozen->capacity = capacity;
+    frozen->base = UINTPTR_MAX;
+    for (uint32_t i = 0; i < rows->capacity; i++)
+        if (rows->slots[i])
+            frozen->base = MIN(frozen->base, (uintptr_t)symbol_in(rows->slots[i]) - ALIGNMENT);
+    for (uint32_t i = 0; i < rows->capacity; i++)
+        if (rows->slots[i])
+            insert_frozen(frozen, symbol_in(rows->slots[i]));
+    return frozen;
+}
+
+LkSymbols *lk_symbols_extend(CfArena *arena, const LkFrozenSymbols *frozen)
+{
+    LkSymbols *symbols = g_new0(LkSymbols, 1);
 
     symbols->arena = arena;
-    symbols->rows = new_rows(arena, INITIAL_CAPACITY);
+    symbols->frozen = frozen;
+    symbols->rows = new_rows(NULL, INITIAL_CAPACITY);
     g_mutex_init(&symbols->lock);
     return symbols;
 }
 
+LkSymbols *lk_symbols_new(CfArena *arena)
+{
+    return lk_symbols_extend(arena, NULL);
+}
+
 void lk_symbols_free(LkSymbols *symbols)
 {
+    for (Rows *rows = symbols->rows, *outgrown; rows; rows = outgrown) {
+        outgrown = rows->outgrown;
+        g_free(rows);
+    }
     g_mutex_clear(&symbols->lock);
+    g_free(symbols);
 }

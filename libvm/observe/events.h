@@ -11,7 +11,8 @@
     X(JIT, "jit", "each compilation, inlining decision and deoptimisation")              \
     X(ESCAPE, "escape", "the verdict on each allocation in compiled code")               \
     X(THREAD, "thread", "each thread as it starts and ends")                             \
-    X(JNI, "jni", "each native method as it is bound")
+    X(JNI, "jni", "each native method as it is bound")                                   \
+    X(IMAGE, "image", "each boot image that is tried, and why it is skipped")
 
 #define AS_TOPIC(id, ...) VM_LOG_##id,
 typedef enum { VM_LOG_TOPICS(AS_TOPIC) VM_LOG_TOPIC_COUNT } VmLogTopic;

@@ -1,11 +1,12 @@
 /* Where the boot loader looks: patches, then the JDK's image, then -Xbootclasspath/a. */
+#include "image/image.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
 #include "runtime/modules.h"
 #include "runtime/options.h"
 #include <jvmkit/classpath.h>
 
-static CfImage *image;
+CfImage *vm_jdk_classes;
 static GMutex lock;
 static GHashTable *containers;      /* path to CfContainer, or to NULL when it cannot be opened */
 static GHashTable *package_sources; /* symbol to text */
@@ -16,8 +17,8 @@ bool vm_boot_path_init(GError **error)
 
     containers = g_hash_table_new(g_str_hash, g_str_equal);
     package_sources = g_hash_table_new(NULL, NULL);
-    image = cf_image_open(path, error);
-    return image;
+    vm_jdk_classes = cf_image_open(path, error);
+    return vm_jdk_classes;
 }
 
 /* As on a class path, an entry that cannot be opened holds no classes. */
@@ -56,7 +57,10 @@ static GBytes *read_class(const LkSymbol *name, const LkSymbol *package, char **
         return bytes;
     *source = g_strconcat("jrt:/", module, NULL);
     *from_image = true;
-    return cf_image_read(image, module, file, error);
+    const VmClass *prebuilt = vm_image_class(name, *source);
+    if (prebuilt)
+        return g_bytes_new_static(prebuilt->lk.file->bytes, prebuilt->lk.file->size);
+    return cf_image_read(vm_jdk_classes, module, file, error);
 }
 
 static void note_package(const LkSymbol *package, const char *source)
@@ -88,6 +92,7 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
         .is_trusted = from_image,
         .may_race = true,
         .source = source,
+        .prebuilt = from_image ? vm_image_class(name, source) : NULL,
     };
     VmClass *cls = vm_define_class(thread, &definition);
     if (cls)

@@ -2,6 +2,7 @@
 #pragma once
 #include "jdk/known.h"
 #include "runtime/loaders.h"
+#include <jvmkit/classpath.h>
 
 /* loaders.c */
 extern LkSymbols *vm_symbols;
@@ -9,18 +10,28 @@ void vm_loaders_init(void);
 void vm_loader_add_class(VmClass *cls);
 
 /* boot_path.c */
+extern CfImage *vm_jdk_classes;
 bool vm_boot_path_init(GError **error);
 /* NULL with nothing pending when there is no such class. */
 VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name);
 
 /* definition.c */
+enum { VM_NEWEST_CLASS_VERSION = 61 };
 void vm_describe_method(VmMethod *method);
+/* Gives a class that has its file and supertypes its members, tables and layout. What a run writes
+ * to comes from `variables`. With `host` NULL the supertypes go unchecked. Never collects. */
+bool vm_prepare_class(CfArena *constants, CfArena *variables, VmClass *cls, const LkHost *host,
+                      GError **error);
 
 /* verification.c */
 bool vm_needs_verifying(const VmClass *cls);
 /* Does nothing for a class that needs none. A failure is not remembered: the next attempt may
  * find a class that this one could not. */
 bool vm_verify(VmThread *thread, VmClass *cls);
+/* Gives NULL for a class that it cannot find. */
+typedef const LkClass *(*VmClassFinder)(void *context, CfText name);
+/* For a class that no loader has yet. */
+bool vm_passes_verifier(const VmClass *cls, VmClassFinder find, void *context);
 
 /* mirrors.c */
 /* Does nothing before java.lang.Class is laid out; vm_mirrors_init makes up for that. */

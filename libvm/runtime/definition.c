@@ -9,14 +9,14 @@
 #include "runtime/unloading.h"
 #include <jvmkit/descriptor.h>
 
-enum { NEWEST_CLASS_VERSION = 61, MAX_INJECTED_FIELDS = 8 };
+enum { MAX_INJECTED_FIELDS = 8 };
 
 static const CfClass *parse(VmThread *thread, CfArena *arena, const VmDefinition *definition)
 {
     g_autoptr(GError) error = NULL;
     const uint8_t *bytes = definition->bytes;
     const CfParseOptions options = {
-        .newest_version = NEWEST_CLASS_VERSION,
+        .newest_version = VM_NEWEST_CLASS_VERSION,
         .allow_preview = vm_options.enable_preview,
         .trusted = definition->is_trusted,
         .name = definition->name,
@@ -76,10 +76,10 @@ void vm_describe_method(VmMethod *method)
     method->return_type = p.type.bytes[p.type.length + 1]; /* past the closing parenthesis */
 }
 
-static void create_members(CfArena *arena, VmClass *cls, VmKnownClass id)
+static void create_members(CfArena *arena, CfArena *method_arena, VmClass *cls, VmKnownClass id)
 {
     LkField injected[MAX_INJECTED_FIELDS + 1];
-    LkMemberPlan plan = {sizeof(VmField), sizeof(VmMethod), injected, 0};
+    LkMemberPlan plan = {sizeof(VmField), sizeof(VmMethod), injected, 0, method_arena};
 
     while (vm_known_injected_field(id, plan.added_field_count, &injected[plan.added_field_count])) {
         g_assert(plan.added_field_count < MAX_INJECTED_FIELDS);
@@ -94,7 +94,7 @@ static void create_members(CfArena *arena, VmClass *cls, VmKnownClass id)
  * class may inherit its freedom. */
 static bool may_skip_checks(const VmClass *cls)
 {
-    const VmObject *loader = vm_deref(cls->loader->object);
+    const VmObject *loader = cls->loader ? vm_deref(cls->loader->object) : NULL;
 
     return !loader || vm_class_of(loader) == vm_known[VM_DELEGATING_LOADER];
 }
@@ -131,24 +131,24 @@ static void note_overrides(VmThread *thread, const LkClass *cls)
     }
 }
 
-static bool prepare(VmThread *thread, CfArena *arena, VmClass *cls, VmKnownClass id)
+/* A class for the boot image has no loader yet. */
+static VmKnownClass known_id(const VmClass *cls)
 {
-    g_autoptr(GError) error = NULL;
+    return cls->loader && cls->loader->object ? VM_KNOWN_CLASS_COUNT : vm_known_id(cls->lk.name);
+}
 
-    create_members(arena, cls, id);
+bool vm_prepare_class(CfArena *constants, CfArena *variables, VmClass *cls, const LkHost *host,
+                      GError **error)
+{
+    VmKnownClass id = known_id(cls);
+
+    create_members(constants, variables, cls, id);
     inherit_traits(cls, id);
-    VmHost host = vm_host(thread);
-    if ((!cls->skips_checks && !lk_check_supertypes(&host.lk, &cls->lk, &error)) ||
-        !lk_build_tables(arena, &cls->lk, &error)) {
-        vm_throw_error(thread, error);
+    if ((host && !cls->skips_checks && !lk_check_supertypes(host, &cls->lk, error)) ||
+        !lk_build_tables(variables, &cls->lk, error))
         return false;
-    }
-    note_overrides(thread, &cls->lk);
-    lk_lay_out(arena, &cls->lk);
-    cls->resolved = cf_arena_array(arena, _Atomic uint32_t, cls->lk.file->pool_count);
-    cls->resolved[cls->lk.file->this_index] = vm_narrow(cls);
-    if (cls->loader == vm_boot_loader)
-        vm_bind_intrinsics(cls);
+    lk_lay_out(constants, &cls->lk);
+    vm_known_shape(id, cls);
     return true;
 }
 
@@ -187,31 +187,76 @@ static VmClass *publish(VmThread *thread, VmClass *cls, const VmDefinition *defi
     return vm_failed(thread) ? NULL : cls;
 }
 
-static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *definition)
+static void settle_in(VmClass *cls, VmArena *home, const VmDefinition *definition)
 {
-    g_autoptr(CfArena) arena = vm_arena_view(home);
-    const CfClass *file = parse(thread, arena, definition);
-    if (!file)
-        return NULL;
-
-    VmClass *cls = cf_arena_array(arena, VmClass, 1);
-    cls->type = 'L';
     cls->arena = home;
     cls->is_mortal = home->is_mortal;
     cls->is_hidden = definition->is_hidden;
     cls->is_trusted = definition->is_trusted;
     cls->nest_host = definition->nest_host ? definition->nest_host : cls->is_hidden ? cls : NULL;
     cls->lk.loader = cls->loader = definition->loader;
+}
+
+static VmClass *derive(VmThread *thread, VmArena *home, const VmDefinition *definition)
+{
+    g_autoptr(CfArena) arena = vm_arena_view(home);
+    g_autoptr(GError) error = NULL;
+    const CfClass *file = parse(thread, arena, definition);
+    const VmHost host = vm_host(thread);
+
+    if (!file)
+        return NULL;
+    VmClass *cls = cf_arena_array(arena, VmClass, 1);
+    cls->type = 'L';
     cls->lk.file = file;
     cls->lk.access = file->access;
+    settle_in(cls, home, definition);
     if (!name_class(thread, cls, definition) || !vm_load_supertypes(thread, arena, cls) ||
         !check_package(thread, cls))
         return NULL;
+    if (vm_prepare_class(arena, arena, cls, &host.lk, &error))
+        return cls;
+    vm_throw_error(thread, error);
+    return NULL;
+}
 
-    VmKnownClass id = cls->loader->object ? VM_KNOWN_CLASS_COUNT : vm_known_id(cls->lk.name);
-    if (!prepare(thread, arena, cls, id))
+static bool loads_as(VmThread *thread, VmLoader *loader, const LkClass *expected)
+{
+    return vm_check_depth(thread) &&
+           vm_load_class(thread, loader, expected->name) == vm_class(expected);
+}
+
+/* A prebuilt class serves once, and only below the supertypes that it was built on. Otherwise the
+ * result is NULL with nothing pending, and the class is derived like any other. */
+static VmClass *take_prebuilt(VmThread *thread, VmArena *home, const VmDefinition *definition)
+{
+    VmClass *cls = definition->prebuilt;
+    VmLoader *none = NULL;
+
+    for (uint32_t i = 0; i < cls->lk.interface_count; i++)
+        if (!loads_as(thread, definition->loader, cls->lk.interfaces[i]))
+            return NULL;
+    if ((cls->lk.super && !loads_as(thread, definition->loader, cls->lk.super)) ||
+        !__atomic_compare_exchange_n(&cls->loader, &none, definition->loader, false,
+                                     __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
         return NULL;
-    vm_known_shape(id, cls);
+    settle_in(cls, home, definition);
+    cls->module = vm_module_of_package(cls->loader, cls->lk.package);
+    return cls;
+}
+
+static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *definition)
+{
+    VmClass *cls = definition->prebuilt ? take_prebuilt(thread, home, definition) : NULL;
+
+    if (!cls && (vm_failed(thread) || !(cls = derive(thread, home, definition))))
+        return NULL;
+    VmKnownClass id = known_id(cls);
+    note_overrides(thread, &cls->lk);
+    cls->resolved = vm_class_alloc(cls, cls->lk.file->pool_count * sizeof *cls->resolved);
+    cls->resolved[cls->lk.file->this_index] = vm_narrow(cls);
+    if (cls->loader == vm_boot_loader)
+        vm_bind_intrinsics(cls);
     if (!furnish_mirror(thread, cls, definition) || !check_supertype_packages(thread, cls))
         return NULL;
     vm_known_record_offsets(id, cls);

@@ -16,6 +16,7 @@ enum {
     BUFFER_SIZE = 32 << 10, /* zeroed at once, so it should stay in the cache */
     LARGE_OBJECT = 8 << 10, /* not worth retiring a buffer for */
     HUGE_PAGE = 2 << 20,
+    SHORT_RUN_BYTES = 3 << 20,
     BALLAST_LENGTH = 16 << 10,
     ZONE_COUNT = 1 << (32 + 3 - VM_ZONE_SHIFT),
 };
@@ -40,8 +41,6 @@ bool vm_heap_init(GError **error)
         !vm_reserve(VM_ZONES_START, ZONE_COUNT, "the table of zones", error) ||
         !vm_gc->create(config, error))
         return false;
-    /* A short run may stay within the first small pages; a long one is spared their faults. */
-    madvise(config->reserved.start + HUGE_PAGE, limit - HUGE_PAGE, MADV_HUGEPAGE);
     if (vm_gc->barrier)
         vm_barrier = *vm_gc->barrier;
     ballast = vm_global_new(VM_ROOT_STRONG, NULL);
@@ -86,12 +85,25 @@ void vm_retire_buffer(VmThread *thread)
     thread->allocation_cursor = thread->allocation_limit = thread->young_limit = NULL;
 }
 
+/* A short run stays with small pages, and pays for just what it touches. A longer one is spared
+ * their many faults. */
+static void consider_huge_pages(size_t size)
+{
+    static _Atomic bool are_in_use;
+    VmSpan heap = vm_options.heap.reserved;
+
+    if (!are_in_use && allocated_bytes + size > SHORT_RUN_BYTES &&
+        !atomic_exchange(&are_in_use, true))
+        madvise(heap.start + HUGE_PAGE, vm_span_size(heap) - HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 /* Never collects. */
 static VmObject *take_from_collector(VmThread *thread, const VmClass *cls, size_t size)
 {
     /* Under stress there is no buffer, so that every allocation is counted. */
     bool wants_buffer =
         size < LARGE_OBJECT && vm_options.uses_buffers && !vm_options.gc_stress_interval;
+    consider_huge_pages(size);
     VmSpan span = vm_gc->allocate(size, wants_buffer ? BUFFER_SIZE : size);
 
     if (span.start == span.end)

@@ -1,4 +1,5 @@
 /* Linking (JVMS 5.4) and initialisation (JVMS 5.5) of a whole class. */
+#include "jdk/invoke/shortcuts.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
@@ -122,6 +123,8 @@ static void run_initializer(VmThread *thread, VmClass *cls, const VmClass *subty
     vm_log_initialize(thread, cls, subtype);
     if (initializer)
         vm_call(thread, vm_method(initializer), &VM_VOID);
+    if (cls == vm_known[VM_LAMBDA_FACTORY] && !vm_failed(thread))
+        vm_share_lambda_counter();
 }
 
 static bool initialize(VmThread *thread, VmClass *cls, const VmClass *subtype)

@@ -1,6 +1,8 @@
 /* The records of class loaders. */
+#include "image/image.h"
 #include "runtime/arenas.h"
 #include "runtime/classes.h"
+#include "runtime/options.h"
 #include "runtime/text.h"
 
 VmLoader *vm_boot_loader;
@@ -74,7 +76,8 @@ VmLoader *vm_loader_of(VmObject *loader)
 void vm_loaders_init(void)
 {
     vm_boot_loader = new_loader(NULL);
-    vm_symbols = lk_symbols_new(vm_arena_view(vm_boot_loader->arena));
+    vm_symbols = vm_options.boot_image_output ? vm_image_begin()
+                                              : vm_image_open(vm_arena_view(vm_boot_loader->arena));
 }
 
 bool vm_loader_is_privileged(const VmLoader *loader)

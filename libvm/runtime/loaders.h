@@ -77,6 +77,7 @@ typedef struct {
     bool may_race;      /* if another thread defines the name first, its class is the result */
     const char *source; /* for the log; may be NULL */
     VmHandle protection_domain;
+    VmClass *prebuilt;   /* from the boot image, for these very bytes; may be NULL */
     bool is_hidden;      /* `name` then replaces the file's, and gets a suffix: a/B+0x1234 */
     bool is_weak;        /* a hidden class that may be unloaded before its loader */
     VmClass *nest_host;  /* of a hidden nestmate */
@@ -96,6 +97,7 @@ VmClass *vm_nest_host(VmThread *thread, VmClass *cls);
  * for an instruction, failing with the same errors. */
 
 bool vm_check_class_access(VmThread *thread, VmClass *from, VmClass *to);
+bool vm_has_security_manager(void);
 /* A security manager may close `to`, which `loader` found, to the protection domain of `from`. */
 bool vm_check_package_access(VmThread *thread, const VmLoader *loader, const VmClass *from,
                              const VmClass *to);

@@ -1,7 +1,10 @@
 /* Finding a class by name (JVMS 5.3.1 to 5.3.3). */
+#include "image/image.h"
+#include "runtime/arenas.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
+#include "runtime/modules.h"
 #include "runtime/text.h"
 #include <jvmkit/compiler.h>
 #include <jvmkit/descriptor.h>
@@ -21,6 +24,19 @@ static VmClass *call_load_class(VmThread *thread, VmLoader *loader, const LkSymb
     if (cls->lk.name != name || cls->type != 'L' || cls->is_hidden)
         return NULL;
     return vm_record_class(thread, loader, cls, false);
+}
+
+/* The platform and application loaders leave java.base to the boot loader, and read their own
+ * modules from the JDK. Asking them shows only to a security manager. */
+static VmClass *answer_for_built_in(VmThread *thread, VmLoader *loader, const LkSymbol *name)
+{
+    if (loader->arena->is_mortal || vm_has_security_manager())
+        return NULL;
+    const LkSymbol *package = lk_package_of(vm_symbols, lk_text(name));
+    if (vm_module_of_package(vm_boot_loader, package) != vm_java_base())
+        return vm_image_load_class(thread, loader, name);
+    VmClass *cls = vm_try_load_class(thread, vm_boot_loader, name);
+    return cls ? vm_record_class(thread, loader, cls, false) : NULL;
 }
 
 static VmClass *ask_loader(VmThread *thread, VmLoader *loader, const LkSymbol *name)
@@ -70,7 +86,10 @@ VmClass *vm_try_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *n
         return load_array(thread, loader, name);
     if (vm_refuse_if_quiet(thread))
         return NULL;
-    return loader->object ? ask_loader(thread, loader, name) : vm_load_boot_class(thread, name);
+    if (!loader->object)
+        return vm_load_boot_class(thread, name);
+    cls = answer_for_built_in(thread, loader, name);
+    return cls || vm_failed(thread) ? cls : ask_loader(thread, loader, name);
 }
 
 VmClass *vm_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)

@@ -7,7 +7,7 @@
 
 enum {
     SPACE_START = 0x60000000,
-    SPACE_SIZE = VM_CODE_START - SPACE_START,
+    SPACE_SIZE = VM_IMAGE_SPACE_START - SPACE_START,
     RUNNING_RESERVE = 32 << 20, /* for the code and tables of classes that are already defined */
     UNIT_COUNT = SPACE_SIZE / VM_METASPACE_UNIT,
     RETURNED_SIZE = 64 << 10, /* from here on, clearing is left to the system */
@@ -84,5 +84,5 @@ VmMetaspaceUsage vm_metaspace_usage(void)
 
 bool vm_metaspace_init(GError **error)
 {
-    return vm_reserve(SPACE_START, SPACE_SIZE, "class metadata", error);
+    return vm_reserve(SPACE_START, SPACE_SIZE + VM_IMAGE_SPACE_SIZE, "class metadata", error);
 }

@@ -4,6 +4,9 @@
 
 enum { VM_METASPACE_UNIT = 1 << 10 };
 
+/* Reserved with metaspace, which ends there. */
+enum { VM_IMAGE_SPACE_SIZE = 64 << 20, VM_IMAGE_SPACE_START = VM_CODE_START - VM_IMAGE_SPACE_SIZE };
+
 bool vm_metaspace_init(GError **error);
 
 /* Zeroed memory. `size` is a multiple of VM_METASPACE_UNIT. It may pass -XX:MaxMetaspaceSize,

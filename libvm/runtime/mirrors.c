@@ -11,7 +11,8 @@ bool vm_create_mirror(VmThread *thread, VmClass *cls)
 
     if (!class_class)
         return true;
-    lk_lay_out_statics(&cls->lk, class_class->lk.instance_size);
+    if (!cls->lk.mirror_size) /* a class from the boot image has one */
+        lk_lay_out_statics(&cls->lk, class_class->lk.instance_size);
     VmObject *mirror = vm_allocate(thread, class_class, cls->lk.mirror_size);
     if (!mirror)
         return false;

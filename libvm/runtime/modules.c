@@ -130,6 +130,7 @@ static void add_packages(VmModule *module, const GPtrArray *names)
     VmPackage *packages = vm_loader_alloc(loader, names->len * sizeof *packages);
 
     for (guint i = 0; i < names->len; i++) {
+        packages[i].name = names->pdata[i];
         packages[i].module = module;
         vm_table_add(&loader->packages, loader, names->pdata[i], &packages[i]);
     }
@@ -197,7 +198,7 @@ static void purge_set(VmModuleSet *set)
     }
 }
 
-static void purge_package(void *package)
+static void purge_package(void *package, void *context G_GNUC_UNUSED)
 {
     purge_set(&((VmPackage *)package)->targets);
 }
@@ -206,5 +207,5 @@ void vm_purge_modules(VmLoader *loader)
 {
     for (VmModule *module = loader->unnamed_module; module; module = module->next)
         purge_set(&module->reads);
-    vm_table_each(&loader->packages, purge_package);
+    vm_table_each(&loader->packages, purge_package, NULL);
 }

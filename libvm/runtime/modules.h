@@ -22,7 +22,9 @@ struct VmModule {
 
 /* A package of a named module. */
 typedef struct {
+    const LkSymbol *name;
     VmModule *module;
+    _Atomic VmHandle domain; /* of its classes, once the library has defined one from the image */
     _Atomic bool is_exported_to_all;
     VmModuleSet targets; /* of qualified exports */
 } VmPackage;

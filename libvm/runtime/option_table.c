@@ -260,6 +260,15 @@ static bool set_verification(const Use *use, GError **error)
            vm_option_fail(error, "expected all, remote or none");
 }
 
+static bool set_boot_image(const Use *use, GError **error)
+{
+    const char *choice = use->data ? use->data : use->value;
+
+    vm_options.uses_boot_image = g_str_equal(choice, "on");
+    return vm_options.uses_boot_image || g_str_equal(choice, "off") ||
+           vm_option_fail(error, "expected on or off");
+}
+
 static bool refuse(const Use *use, GError **error)
 {
     return vm_option_fail(error, "this VM has no %s", (const char *)use->data);
@@ -282,6 +291,9 @@ static const Option options[] = {
     {"--stats=", "FILE", set_path, &vm_options.stats_path, "write a JSON summary at exit"},
     {"--verify-heap", NULL, set_flag, &vm_options.verifies_heap, "check the heap around each collection"},
     {"--jdk=", "FOLDER", request_text, REQUEST(jdk), "the JDK 17 to run on; else JAVA_HOME, else PATH"},
+    {"--boot-image=", "on|off", set_boot_image, NULL, "start from cached classes and modules; on by default"},
+    {"--make-boot-image=", "FILE", set_path, &vm_options.boot_image_output, "write that cache and exit, as the build does"},
+    {"-Xshare:off", NULL, set_boot_image, "off", NULL},
     {"--help-vm", NULL, request_flag, REQUEST(shows_help), NULL},
     {"-Djava.ext.dirs=", "", refuse_extension, "-classpath", NULL},
     {"-Djava.endorsed.dirs=", "", refuse_extension, "--upgrade-module-path", NULL},
@@ -383,7 +395,7 @@ static const Option options[] = {
 /* These only tune the inside of HotSpot, so a program means the same without them. */
 static const char *const harmless[] = {
     "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
-    "-Xshare:auto", "-Xshare:on", "-Xshare:off",
+    "-Xshare:auto", "-Xshare:on",
     "--illegal-access=*", "-XX:SharedArchiveFile=*",
     "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
     "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",

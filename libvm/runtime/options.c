@@ -35,6 +35,7 @@ void vm_options_reset(void)
     g_free((char *)vm_options.java_home);
     g_free(vm_options.events_path);
     g_free(vm_options.stats_path);
+    g_free(vm_options.boot_image_output);
     g_clear_pointer(&vm_assertion_options, g_ptr_array_unref);
     g_clear_pointer(&vm_input_arguments, g_ptr_array_unref);
     g_clear_pointer(&vm_properties, g_hash_table_unref);
@@ -44,6 +45,7 @@ void vm_options_reset(void)
         .boot_append = g_new0(char *, 1),
         .heap = {.pause_goal_millis = 200, .survivor_ratio = 8, .tenuring_threshold = -1},
         .uses_buffers = true,
+        .uses_boot_image = true,
         .obeys_container = true,
         .metaspace_threshold = 21 << 20,
         .stack_size = VM_DEFAULT_STACK_SIZE,

@@ -19,6 +19,8 @@ typedef struct {
     size_t metaspace_limit;         /* -XX:MaxMetaspaceSize; 0 for none */
     size_t stack_size;              /* -Xss, or its default */
     uint32_t gc_stress_interval;    /* collect at every Nth allocation; 0 for never */
+    bool uses_boot_image;
+    char *boot_image_output; /* --make-boot-image, or NULL */
     bool enable_preview;
     bool disable_explicit_gc;
     bool shows_class_loading; /* -verbose:class */

@@ -23,12 +23,20 @@ static const char *libjvm_path(void)
     return info.dli_fname;
 }
 
+const char *vm_library_folder(void)
+{
+    static char *folder;
+
+    if (!folder) {
+        g_autofree char *real = realpath(libjvm_path(), NULL);
+        folder = g_path_get_dirname(real ? real : libjvm_path());
+    }
+    return folder;
+}
+
 static char *folder_of(const Kind *kind)
 {
-    g_autofree char *real = realpath(libjvm_path(), NULL);
-    g_autofree char *home = g_path_get_dirname(real ? real : libjvm_path());
-
-    return g_build_filename(home, "plugins", kind->name, NULL);
+    return g_build_filename(vm_library_folder(), "plugins", kind->name, NULL);
 }
 
 static char *installed_path(const Kind *kind, const char *name)

@@ -20,3 +20,6 @@ VM_INLINE void vm_report_change(VmThread *thread, VmChange change, void *subject
     if (vm_engine->changed)
         vm_engine->changed(thread, change, subject);
 }
+
+/* Where libjvm.so is, with the plugins and the boot image. Choosing plugins asks first. */
+const char *vm_library_folder(void);

@@ -53,11 +53,15 @@ static void *settle(VmThread *thread, VmClass *from, uint16_t index, void *resul
     return outcome(thread, winner);
 }
 
+bool vm_has_security_manager(void)
+{
+    return vm_load_ref(vm_mirror(vm_known[VM_SYSTEM]), vm_offsets.system_security) != NULL;
+}
+
 bool vm_check_package_access(VmThread *thread, const VmLoader *loader, const VmClass *from,
                              const VmClass *to)
 {
-    if (!loader->object || from->skips_checks ||
-        !vm_load_ref(vm_mirror(vm_known[VM_SYSTEM]), vm_offsets.system_security))
+    if (!loader->object || from->skips_checks || !vm_has_security_manager())
         return true;
     VM_SCOPE(thread);
     VmHandle domain = vm_root(thread, vm_load_ref(vm_mirror(from), vm_offsets.class_domain));

@@ -66,11 +66,12 @@ void *vm_table_add(VmTable *table, VmLoader *owner, const LkSymbol *key, void *v
     return value;
 }
 
-void vm_table_each(const VmTable *table, void (*callback)(void *value))
+void vm_table_each(const VmTable *table, void (*callback)(void *value, void *context),
+                   void *context)
 {
     const VmTableRows *rows = table->rows;
 
     for (uint32_t i = 0; rows && i < rows->capacity; i++)
         if (rows->items[i].key)
-            callback(rows->items[i].value);
+            callback(rows->items[i].value, context);
 }

@@ -17,4 +17,5 @@ void *vm_table_get(const VmTable *table, const LkSymbol *key);
 void *vm_table_add(VmTable *table, VmLoader *owner, const LkSymbol *key, void *value);
 
 /* Shows every value. Nothing may be added meanwhile. */
-void vm_table_each(const VmTable *table, void (*callback)(void *value));
+void vm_table_each(const VmTable *table, void (*callback)(void *value, void *context),
+                   void *context);

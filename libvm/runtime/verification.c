@@ -7,9 +7,14 @@
 /* A VfClass is an LkClass. */
 typedef struct {
     VfHost vf;
+    VmClassFinder find;
+    void *context;
+} Host;
+
+typedef struct {
     VmThread *thread;
     VmLoader *loader;
-} Host;
+} Search;
 
 static const LkClass *as_lk(const VfClass *cls)
 {
@@ -19,9 +24,8 @@ static const LkClass *as_lk(const VfClass *cls)
 static const VfClass *load(const VfHost *vf, CfText name)
 {
     const Host *host = (const Host *)vf;
-    const VmClass *cls = vm_load_class(host->thread, host->loader, vm_symbol(name));
 
-    return cls ? (const VfClass *)&cls->lk : NULL;
+    return (const VfClass *)host->find(host->context, name);
 }
 
 static const CfClass *file_of(const VfClass *cls)
@@ -44,6 +48,29 @@ static bool same_loader(const VfClass *a, const VfClass *b)
     return as_lk(a)->loader == as_lk(b)->loader;
 }
 
+static GPtrArray *find_faults(const VmClass *cls, VmClassFinder find, void *context)
+{
+    const Host host = {{load, file_of, superclass_of, interface_of, same_loader}, find, context};
+    const VfOptions options = {.is_hidden = cls->is_hidden};
+
+    return vf_verify(&host.vf, (const VfClass *)&cls->lk, &options);
+}
+
+bool vm_passes_verifier(const VmClass *cls, VmClassFinder find, void *context)
+{
+    g_autoptr(GPtrArray) faults = find_faults(cls, find, context);
+
+    return !faults;
+}
+
+static const LkClass *find_by_loading(void *context, CfText name)
+{
+    const Search *search = context;
+    const VmClass *cls = vm_load_class(search->thread, search->loader, vm_symbol(name));
+
+    return cls ? &cls->lk : NULL;
+}
+
 bool vm_needs_verifying(const VmClass *cls)
 {
     return cls->lk.file && !cls->skips_checks &&
@@ -53,13 +80,10 @@ bool vm_needs_verifying(const VmClass *cls)
 
 bool vm_verify(VmThread *thread, VmClass *cls)
 {
-    if (!vm_needs_verifying(cls))
+    if (!vm_needs_verifying(cls) || cls->is_preverified)
         return true;
     vm_log_verify(cls);
-    const Host host = {
-        {load, file_of, superclass_of, interface_of, same_loader}, thread, cls->loader};
-    const VfOptions options = {.is_hidden = cls->is_hidden};
-    g_autoptr(GPtrArray) faults = vf_verify(&host.vf, (const VfClass *)&cls->lk, &options);
+    g_autoptr(GPtrArray) faults = find_faults(cls, find_by_loading, &(Search){thread, cls->loader});
     const VfFault *fault = faults ? faults->pdata[0] : NULL;
 
     /* A class that could not be loaded has left its own error pending. */

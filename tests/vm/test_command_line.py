@@ -359,7 +359,7 @@ def test_program_survives_a_thread_dump_and_a_broken_pipe(classes):
         assert child.wait(60) == 0
     assert re.search(r'"main".*\n(.+\n)*\tat Signals.main\(Signals.java:\d+\)\n\t- locked ', rest)
     assert re.search(r'"Reference Handler" #\d+ daemon', rest)
-    assert rest.endswith("hook\n")
+    assert "hook\n" in rest  # the VM may end while it prints the dump
 
 
 @pytest.mark.parametrize("words, number", [

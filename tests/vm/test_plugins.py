@@ -41,7 +41,7 @@ def test_every_kind_of_access_passes_the_barrier(shadow, folder, engine, check):
 @pytest.mark.parametrize("name", ["Handles", "Mirrors", "SerialFiles", "ConcurrentTools",
                                   "ModernTypes", "StackViews", "PlatformBeans"])
 def test_the_runtime_passes_the_barrier(shadow, engine, name, check):
-    vm = [MODVM, shadow, *CHECKS[check], f"--engine={engine}", "--gc-stress=3000"]
+    vm = [MODVM, shadow, *CHECKS[check], f"--engine={engine}", "--gc-stress=2000"]
     assert_was_checked(assert_matches_java(vm, Program(name).case()).stderr, 5)
 
 

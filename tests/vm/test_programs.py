@@ -72,3 +72,8 @@ def test_dense_stress(program, engine):
 @pytest.mark.parametrize("seed", range(1, 21))
 def test_more_random_bytecode(seed, engine):
     assert_matches_java([MODVM, f"--engine={engine}"], Program("RandomBytecode").case(seed))
+
+
+@pytest.mark.parametrize("name", ["Shortcuts", "ShortcutSweep"])
+def test_the_classes_that_the_vm_writes_verify(name):
+    check(Program(name), "threaded", "-Xverify:all")

@@ -99,7 +99,7 @@ static void create_members(Program *program, Class *cls)
         const char *name, *descriptor;
     } known[] = {VM_KNOWN_FIELDS(AS_FIELD)};
     LkField added[G_N_ELEMENTS(known)];
-    LkMemberPlan plan = {sizeof(LkField), sizeof(Method), added, 0};
+    LkMemberPlan plan = {sizeof(LkField), sizeof(Method), added, 0, NULL};
 
     for (size_t i = 0; class_module(cls) && i < G_N_ELEMENTS(known); i++)
         if (known[i].is_injected && g_str_equal(class_names[known[i].owner], cls->lk.name->text))

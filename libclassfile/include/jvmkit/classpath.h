@@ -9,6 +9,9 @@ CfImage *cf_image_open(const char *path, GError **error);
 void cf_image_free(CfImage *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CfImage, cf_image_free)
 
+/* The whole file, which lasts as long as the image. */
+const void *cf_image_contents(const CfImage *image, size_t *size);
+
 /* The module that holds `package` (java/lang), or NULL. The image owns the text. */
 const char *cf_image_package_module(const CfImage *image, CfText package);
 

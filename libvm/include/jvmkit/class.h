@@ -33,8 +33,9 @@ struct VmClass {
     bool is_mortal;        /* it can be unloaded */
     bool has_finalizer;
     bool is_hidden;
-    bool is_trusted;   /* from the JDK's image, so its code needs no checks */
-    bool skips_checks; /* a generated reflection accessor: no verification, no access checks */
+    bool is_trusted;     /* from the JDK's image, so its code needs no checks */
+    bool is_preverified; /* by the maker of the boot image, or written by the VM */
+    bool skips_checks;   /* a generated reflection accessor: no verification, no access checks */
     _Atomic uint16_t modifiers; /* a cache for Class.getModifiers; 0 at first */
     LkClass lk;
     VmHandle mirror;

@@ -25,6 +25,12 @@ typedef struct {
 /* Threads may share a table. Its symbols live in the arena, which nothing else may use. */
 typedef struct LkSymbols LkSymbols;
 LkSymbols *lk_symbols_new(CfArena *arena);
+/* A copy of a table's index that never changes and holds no pointer to other memory than the
+ * symbols, which must lie within 32 MiB. So the two can be saved and mapped again. */
+typedef struct LkFrozenSymbols LkFrozenSymbols;
+const LkFrozenSymbols *lk_symbols_freeze(const LkSymbols *symbols, CfArena *arena);
+/* A table that starts with the symbols of `frozen`, which may be NULL. */
+LkSymbols *lk_symbols_extend(CfArena *arena, const LkFrozenSymbols *frozen);
 void lk_symbols_free(LkSymbols *symbols);
 const LkSymbol *lk_intern(LkSymbols *symbols, CfText text);
 uint32_t lk_hash_text(CfText text);
@@ -125,6 +131,7 @@ typedef struct {
         method_size;             /* of its structs, which start with an LkField and an LkMethod */
     const LkField *added_fields; /* copied, after the file's own */
     uint32_t added_field_count;
+    CfArena *method_arena; /* for the methods alone; NULL keeps them with the rest */
 } LkMemberPlan;
 
 /* Makes the fields and methods of cls->file. */

@@ -1,6 +1,7 @@
 /* The up-calls of handles.h. */
 #include "jdk/handles.h"
 #include "jdk/invoke/member_name.h"
+#include "jdk/invoke/shortcuts.h"
 #include "jdk/objects.h"
 #include "jdk/reflection.h"
 #include "runtime/calls.h"
@@ -23,14 +24,30 @@ static VmObject *result_object(const VmThread *thread, VmValue result)
     return vm_failed(thread) ? NULL : vm_decode(result.ref);
 }
 
-/* The mirror for a field descriptor, or V, which `from` must be able to access. */
-static VmObject *resolve_type(VmThread *thread, VmClass *from, CfText descriptor)
+VmClass *vm_resolve_type(VmThread *thread, VmClass *from, CfText descriptor)
 {
     VmClass *cls = vm_load_type(thread, from->loader, descriptor);
 
-    if (!cls || (!vm_is_primitive(cls) && !vm_check_class_access(thread, from, cls)))
-        return NULL;
-    return vm_mirror(cls);
+    return cls && (vm_is_primitive(cls) || vm_check_class_access(thread, from, cls)) ? cls : NULL;
+}
+
+bool vm_resolve_signature(VmThread *thread, VmClass *from, CfText descriptor,
+                          VmSignature *signature)
+{
+    if (cf_parameter_count(descriptor) >= G_N_ELEMENTS(signature->parameters))
+        return false;
+    signature->descriptor = descriptor;
+    signature->count = 0;
+    for (CfParameters p = cf_parameters(descriptor); cf_parameters_next(&p);)
+        if (!(signature->parameters[signature->count++] = vm_resolve_type(thread, from, p.type)))
+            return false;
+    signature->result = vm_resolve_type(thread, from, cf_return_type(descriptor));
+    return signature->result != NULL;
+}
+
+static VmObject *resolve_type(VmThread *thread, VmClass *from, CfText descriptor)
+{
+    return vm_mirror_or_null(vm_resolve_type(thread, from, descriptor));
 }
 
 static VmObject *resolve_method_type(VmThread *thread, VmClass *from, CfText descriptor)
@@ -178,8 +195,10 @@ static bool take_invoker(VmThread *thread, VmValue member, VmHandle box, VmInvok
 bool vm_link_call_site(VmThread *thread, VmClass *from, uint16_t index, VmInvoker *invoker)
 {
     invoker->appendix = vm_root(thread, NULL);
+    if (vm_link_by_shortcut(thread, from, index, invoker))
+        return true;
     VM_SCOPE(thread);
-    VmHandle box = vm_new_blank_array(thread, VM_OBJECT, 1);
+    VmHandle box = vm_failed(thread) ? NULL : vm_new_blank_array(thread, VM_OBJECT, 1);
     Bootstrap bootstrap;
 
     if (!box || !resolve_bootstrap(thread, from, index, &bootstrap))

@@ -31,36 +31,59 @@ static const Box *find_box(char type)
     return NULL;
 }
 
+const char *vm_box_name(char type)
+{
+    return vm_known_name(find_box(type)->id);
+}
+
+VmClass *vm_box_class(VmThread *thread, char type)
+{
+    const Box *box = find_box(type);
+
+    return box ? vm_known_class(thread, box->id) : NULL;
+}
+
+char vm_boxed_type(const VmClass *cls)
+{
+    for (const Box *box = boxes; box < boxes + G_N_ELEMENTS(boxes); box++)
+        if (cls == vm_known[box->id])
+            return box->type;
+    return 'V';
+}
+
+bool vm_widens_to(char from, char to)
+{
+    const Box *box = find_box(from);
+
+    return box && (from == to || strchr(box->wider, to));
+}
+
 VmObject *vm_box(VmThread *thread, char type, VmValue value)
 {
     if (cf_type_is_reference(type))
         return vm_decode(value.ref);
-    const Box *box = find_box(type);
-    VmClass *cls = box ? vm_known_class(thread, box->id) : NULL;
+    VmClass *cls = vm_box_class(thread, type);
     VmObject *object = cls ? vm_new(thread, cls) : NULL;
 
     if (object)
-        vm_store(object, *box->offset, type, value, false);
+        vm_store(object, *find_box(type)->offset, type, value, false);
     return object;
 }
 
 char vm_unbox(const VmObject *object, VmValue *value)
 {
-    for (const Box *box = boxes; box < boxes + G_N_ELEMENTS(boxes); box++) {
-        if (vm_class_of(object) == vm_known[box->id]) {
-            *value = vm_load(object, *box->offset, box->type);
-            return box->type;
-        }
-    }
-    return 'V';
+    char type = vm_boxed_type(vm_class_of(object));
+
+    if (type != 'V')
+        *value = vm_load(object, *find_box(type)->offset, type);
+    return type;
 }
 
 bool vm_widen_primitive(VmThread *thread, char from, char to, VmValue *value)
 {
     if (from == to)
         return true;
-    const Box *box = find_box(from);
-    if (!box || !strchr(box->wider, to)) {
+    if (!vm_widens_to(from, to)) {
         vm_throw(thread, VM_ILLEGAL_ARGUMENT_EXCEPTION, "argument type mismatch");
         return false;
     }

@@ -1,4 +1,5 @@
 /* The natives through which the library finds and defines classes. */
+#include "image/image.h"
 #include "jdk/objects.h"
 #include "jni/env.h"
 #include "runtime/exceptions.h"
@@ -58,7 +59,7 @@ VM_EXPORT(jclass, JVM_DefineClassWithSource, JNIEnv *env, const char *name, jobj
           const jbyte *bytes, jsize size, jobject domain, const char *source)
 {
     VM_ENTER(thread, env);
-    const VmDefinition definition = {
+    VmDefinition definition = {
         .loader = vm_loader_of(vm_unwrap(loader)),
         .name = name,
         .bytes = (const uint8_t *)bytes,
@@ -67,6 +68,7 @@ VM_EXPORT(jclass, JVM_DefineClassWithSource, JNIEnv *env, const char *name, jobj
         .protection_domain = (VmHandle)domain,
     };
 
+    vm_image_complete(&definition);
     return vm_local_class(thread, vm_define_class(thread, &definition));
 }
 
