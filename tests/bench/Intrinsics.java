@@ -10,7 +10,7 @@ import javax.crypto.spec.*;
 public class Intrinsics {
     interface Call { long run() throws Exception; }
 
-    static final long NANOS_FOR_EACH = 200_000_000, SAMPLE_NANOS = 2_000_000;
+    static final long NANOS_FOR_EACH = 400_000_000, SAMPLE_NANOS = 2_000_000;
     static final Map<String, Call> CALLS = new LinkedHashMap<>();
     static final Random RANDOM = new Random(1);
     static volatile long sink;

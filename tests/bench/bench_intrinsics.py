@@ -1,6 +1,6 @@
 """Times the library methods that have intrinsics, in nanoseconds a call, beside the stock java.
 
-Each figure is the best sample of a fifth of a second, and includes the Java code round the call.
+Each figure is the best sample of 0.4 s, and includes the Java code round the call.
 """
 
 import argparse

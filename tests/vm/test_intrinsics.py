@@ -1,4 +1,4 @@
-"""The intrinsics on a processor without vector instructions; test_programs.py has the usual one."""
+"""The intrinsics on processors with fewer instructions than the one that test_programs.py uses."""
 
 import pytest
 
@@ -6,10 +6,10 @@ from support import MODVM
 from support.cases import assert_matches_java
 from support.programs import all_programs
 
-WITHOUT_AVX2 = ["env", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2"]
 
-
+@pytest.mark.parametrize("lacking", ["AVX512F", "AVX2"])
 @pytest.mark.parametrize("program", [p for p in all_programs() if p.name.endswith("Intrinsics")],
                          ids=str)
-def test_plain_processor(program):
-    assert_matches_java([*WITHOUT_AVX2, MODVM], program.case())
+def test_older_processor(program, lacking):
+    vm = ["env", f"GLIBC_TUNABLES=glibc.cpu.hwcaps=-{lacking}", MODVM]
+    assert_matches_java(vm, program.case())

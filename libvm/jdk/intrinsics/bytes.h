@@ -86,7 +86,7 @@ VM_INLINE void move_bytes(void *target, const void *source, size_t size)
 VM_INLINE void fill_bytes(uint8_t *target, size_t size, uint64_t word)
 {
     if (size < sizeof word) {
-        move_bytes(target, &word, size);
+        memcpy(target, &word, size);
     } else if (use_vectors(size)) {
         vm_vector_fill(target, size, word);
     } else {

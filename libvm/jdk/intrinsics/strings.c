@@ -97,22 +97,25 @@ VM_INLINE uint8_t *builder_bytes(const VmObject *builder, int32_t extra, int32_t
                : NULL;
 }
 
-VM_INLINE bool append_latin1(VmObject *builder, const uint8_t *bytes, int32_t extra)
+/* Lengthens a Latin-1 builder and gives its new bytes; NULL when it has no room. */
+VM_INLINE uint8_t *extend_builder(VmObject *builder, int32_t extra)
 {
     int32_t count;
     uint8_t *value = builder_bytes(builder, extra, &count);
 
     if (!value)
-        return false;
-    move_bytes(value + count, bytes, (size_t)extra);
+        return NULL;
     VM_FIELD(int32_t, builder, vm_offsets.builder_count) = count + extra;
-    return true;
+    return value + count;
 }
 
 INTRINSIC(append_char)
 {
-    return args[1].i <= UINT8_MAX &&
-           append_latin1(object_at(args, 0), &(uint8_t){(uint8_t)args[1].i}, 1);
+    uint8_t *added = args[1].i <= UINT8_MAX ? extend_builder(object_at(args, 0), 1) : NULL;
+
+    if (added)
+        *added = (uint8_t)args[1].i;
+    return added;
 }
 
 INTRINSIC(append_string)
@@ -120,7 +123,10 @@ INTRINSIC(append_string)
     if (!args[1].ref)
         return false;
     Chars text = chars_at(args, 1);
-    return text.coder == LATIN1 && append_latin1(object_at(args, 0), text.bytes, text.length);
+    uint8_t *added = text.coder == LATIN1 ? extend_builder(object_at(args, 0), text.length) : NULL;
+    if (added)
+        move_bytes(added, text.bytes, (size_t)text.length);
+    return added;
 }
 
 INTRINSIC(builder_to_string)

@@ -77,6 +77,92 @@ SIMD_INLINE void transform_input(const Job *job, __m128i *blocks, size_t count, 
     transform(job, blocks, count, direction);
 }
 
+/* With VAES a vector is four blocks. Each function for it takes as many whole runs as there are. */
+enum { VECTOR = 4 * BLOCK, VECTORS = 4, RUN = VECTORS * VECTOR };
+
+static bool has_wide_run(const Job *job)
+{
+    return job->size >= RUN && vm_cpu_has(VM_CPU_WIDE);
+}
+
+WIDE_INLINE __m512i input_vector(const Job *job, size_t index)
+{
+    return _mm512_loadu_si512(job->in + index * VECTOR);
+}
+
+/* Writes the transformed `vectors`, each xored with its mask. */
+WIDE_INLINE void finish_run(Job *job, __m512i *vectors, const __m512i *masks, Direction direction)
+{
+    uint8_t *out = job->out;
+    __m512i key = _mm512_broadcast_i32x4(job->keys[0]);
+
+    UNROLLED_FOR(size_t i = 0; i < VECTORS; i++)
+        vectors[i] ^= key;
+    for (size_t round = 1; round < job->rounds; round++) {
+        key = _mm512_broadcast_i32x4(job->keys[round]);
+        UNROLLED_FOR(size_t i = 0; i < VECTORS; i++)
+            vectors[i] = direction == ENCRYPT ? _mm512_aesenc_epi128(vectors[i], key)
+                                              : _mm512_aesdec_epi128(vectors[i], key);
+    }
+    key = _mm512_broadcast_i32x4(job->keys[job->rounds]);
+    UNROLLED_FOR(size_t i = 0; i < VECTORS; i++)
+        _mm512_storeu_si512(out + i * VECTOR,
+                            direction == ENCRYPT
+                                ? _mm512_aesenclast_epi128(vectors[i], key ^ masks[i])
+                                : _mm512_aesdeclast_epi128(vectors[i], key ^ masks[i]));
+    advance(job, RUN);
+}
+
+WIDE static void code_book_runs(Job *job, Direction direction)
+{
+    __m512i vectors[VECTORS], masks[VECTORS] = {0};
+
+    while (job->size >= RUN) {
+        UNROLLED_FOR(size_t i = 0; i < VECTORS; i++)
+            vectors[i] = input_vector(job, i);
+        if (direction == ENCRYPT)
+            finish_run(job, vectors, masks, ENCRYPT);
+        else
+            finish_run(job, vectors, masks, DECRYPT);
+    }
+}
+
+WIDE static void unchain_runs(Job *job, uint8_t *chain)
+{
+    __m512i vectors[VECTORS], masks[VECTORS], last = _mm512_broadcast_i32x4(load16(chain));
+
+    while (job->size >= RUN) {
+        UNROLLED_FOR(size_t i = 0; i < VECTORS; i++) {
+            vectors[i] = input_vector(job, i);
+            masks[i] = _mm512_alignr_epi64(vectors[i], last, 6);
+            last = vectors[i];
+        }
+        finish_run(job, vectors, masks, DECRYPT);
+    }
+    store16(chain, _mm512_extracti32x4_epi32(last, 3));
+}
+
+/* The vectors count in the low half only, so this leaves a job that would carry out of it. */
+WIDE static void counter_runs(Job *job, unsigned __int128 *counter)
+{
+    const __m512i reversal = _mm512_broadcast_i32x4(byte_reversal());
+    __m512i vectors[VECTORS], masks[VECTORS];
+    __m512i counters = _mm512_broadcast_i32x4(load16(counter));
+
+    if ((uint64_t)*counter > UINT64_MAX - job->size / BLOCK)
+        return;
+    *counter += job->size / RUN * (RUN / BLOCK);
+    counters = _mm512_add_epi64(counters, (__m512i){0, 0, 1, 0, 2, 0, 3, 0});
+    while (job->size >= RUN) {
+        UNROLLED_FOR(size_t i = 0; i < VECTORS; i++) {
+            vectors[i] = _mm512_shuffle_epi8(counters, reversal);
+            masks[i] = input_vector(job, i);
+            counters = _mm512_add_epi64(counters, (__m512i){4, 0, 4, 0, 4, 0, 4, 0});
+        }
+        finish_run(job, vectors, masks, ENCRYPT);
+    }
+}
+
 SIMD_INLINE void code_book_blocks(Job *job, size_t count, Direction direction)
 {
     __m128i blocks[BATCH];
@@ -117,6 +203,8 @@ SIMD_INLINE bool code_book(VmValue *args, Direction direction)
 
     if (!start_mode(&job, args, direction))
         return false;
+    if (has_wide_run(&job))
+        code_book_runs(&job, direction);
     code_book_blocks(&job, BATCH, direction);
     code_book_blocks(&job, 1, direction);
     return give(args, args[3]);
@@ -177,6 +265,8 @@ SIMD INTRINSIC(chaining_decrypt)
     if (!chain || args[3].i % BLOCK || !start_mode(&job, args, DECRYPT) ||
         (job.out <= job.in && job.in < job.out + BLOCK))
         return false;
+    if (has_wide_run(&job))
+        unchain_runs(&job, chain);
     unchain_blocks(&job, BATCH, chain);
     unchain_blocks(&job, 1, chain);
     return give(args, args[3]);
@@ -221,6 +311,8 @@ SIMD INTRINSIC(counter_crypt)
         return false;
     store16(&counter, reverse_bytes(load16(kept)));
     *used = use_pad(&job, pad, *used);
+    if (has_wide_run(&job))
+        counter_runs(&job, &counter);
     counter_blocks(&job, BATCH, &counter);
     counter_blocks(&job, 1, &counter);
     if (job.size) {

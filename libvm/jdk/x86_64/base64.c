@@ -1,6 +1,5 @@
 /* Base64 (RFC 4648), eight groups of three bytes or four digits at a time. The library deals with
  * padding, line ends and bad digits. */
-#include "jdk/intrinsics/bytes.h"
 #include "jdk/intrinsics/intrinsic.h"
 #include "jdk/x86_64/simd.h"
 
@@ -53,6 +52,107 @@ SIMD_INLINE size_t decode_vector(uint8_t *bytes, const uint8_t *digits, Alphabet
     return bad ? (size_t)__builtin_ctz(bad) / 4 : GROUPS;
 }
 
+/* With AVX-512 a vector is twice as long, an alphabet fits in one, and masks cut the last short. */
+enum { WIDE_GROUPS = 2 * GROUPS };
+typedef int8_t WideBytes __attribute__((vector_size(4 * WIDE_GROUPS)));
+
+WIDE_INLINE __mmask64 first_bytes(size_t count)
+{
+    return _bzhi_u64(UINT64_MAX, (uint32_t)count);
+}
+
+WIDE static void encode_wide(uint8_t *digits, const uint8_t *bytes, size_t groups,
+                             Alphabet alphabet)
+{
+    const WideBytes spread = {2,  1,  0,  0, 5,  4,  3,  0, 8,  7,  6,  0, 11, 10, 9,  0,
+                              14, 13, 12, 0, 17, 16, 15, 0, 20, 19, 18, 0, 23, 22, 21, 0,
+                              26, 25, 24, 0, 29, 28, 27, 0, 32, 31, 30, 0, 35, 34, 33, 0,
+                              38, 37, 36, 0, 41, 40, 39, 0, 44, 43, 42, 0, 47, 46, 45, 0};
+    const __m512i first_bits = _mm512_set1_epi64(0x20262c3200060c12);
+    __m512i table =
+        _mm512_loadu_si512("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+
+    table = _mm512_mask_set1_epi16(table, 1U << 31,
+                                   (int16_t)(alphabet.digit_63 << 8 | alphabet.digit_62));
+    for (size_t at = 0; at < groups; at += WIDE_GROUPS) {
+        size_t count = MIN(groups - at, WIDE_GROUPS);
+        __m512i input = _mm512_maskz_loadu_epi8(first_bytes(3 * count), bytes + 3 * at);
+        __m512i values = _mm512_multishift_epi64_epi8(
+            first_bits, _mm512_permutexvar_epi8((__m512i)spread, input));
+        _mm512_mask_storeu_epi8(digits + 4 * at, first_bytes(4 * count),
+                                _mm512_permutexvar_epi8(values, table));
+    }
+}
+
+/* Gives the digits from `first` to `last` the values from `value` on. */
+WIDE_INLINE __m512i with_range(__m512i values, __m512i digits, int8_t first, int8_t last,
+                               int8_t value)
+{
+    __m512i offsets = _mm512_sub_epi8(digits, _mm512_set1_epi8(first));
+    __mmask64 inside = _mm512_cmple_epu8_mask(offsets, _mm512_set1_epi8((char)(last - first)));
+
+    return _mm512_mask_add_epi8(values, inside, offsets, _mm512_set1_epi8(value));
+}
+
+/* Gives the number of groups before the first that has a bad digit. */
+WIDE static size_t decode_wide(uint8_t *bytes, const uint8_t *digits, size_t groups,
+                               Alphabet alphabet)
+{
+    const WideBytes gather = {2,  1,  0,  6,  5,  4,  10, 9,  8,  14, 13, 12, 18, 17, 16, 22,
+                              21, 20, 26, 25, 24, 30, 29, 28, 34, 33, 32, 38, 37, 36, 42, 41,
+                              40, 46, 45, 44, 50, 49, 48, 54, 53, 52, 58, 57, 56, 62, 61, 60};
+
+    for (size_t at = 0;; at += WIDE_GROUPS) {
+        __m512i d = _mm512_maskz_loadu_epi8(first_bytes(4 * MIN(groups - at, WIDE_GROUPS)),
+                                            digits + 4 * at);
+        __m512i v = with_range(_mm512_set1_epi8(-1), d, 'A', 'Z', 0);
+        v = with_range(with_range(v, d, 'a', 'z', 26), d, '0', '9', 52);
+        v = with_range(v, d, alphabet.digit_62, alphabet.digit_62, 62);
+        v = with_range(v, d, alphabet.digit_63, alphabet.digit_63, 63);
+        __m512i pairs = _mm512_maddubs_epi16(v, _mm512_set1_epi16(1 << 8 | 1 << 6));
+        __m512i packed = _mm512_permutexvar_epi8(
+            (__m512i)gather, _mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 1 << 12)));
+        uint64_t bad = _mm512_movepi8_mask(v);
+        size_t good = bad ? (size_t)__builtin_ctzll(bad) / 4 : WIDE_GROUPS;
+        _mm512_mask_storeu_epi8(bytes + 3 * at, first_bytes(3 * good), packed);
+        if (bad)
+            return at + good;
+    }
+}
+
+SIMD static void encode(uint8_t *digits, const uint8_t *bytes, size_t groups, Alphabet alphabet)
+{
+    if (groups < GROUPS) {
+        uint8_t padded[DIGITS] = {0};
+        memcpy(padded, bytes, 3 * groups);
+        encode_vector(padded, padded, alphabet);
+        memcpy(digits, padded, 4 * groups);
+        return;
+    }
+    for (size_t at = 0; at < groups - GROUPS; at += GROUPS)
+        encode_vector(digits + 4 * at, bytes + 3 * at, alphabet);
+    encode_vector(digits + 4 * (groups - GROUPS), bytes + 3 * (groups - GROUPS), alphabet);
+}
+
+/* As decode_wide. */
+SIMD static size_t decode(uint8_t *bytes, const uint8_t *digits, size_t groups, Alphabet alphabet)
+{
+    uint8_t decoded[BYTES];
+    size_t done = 0, good = 0;
+
+    for (; groups - done >= GROUPS &&
+           (good = decode_vector(decoded, digits + 4 * done, alphabet)) == GROUPS;
+         done += GROUPS)
+        memcpy(bytes + 3 * done, decoded, BYTES);
+    if (groups - done < GROUPS) {
+        uint8_t padded[DIGITS] = {0};
+        memcpy(padded, digits + 4 * done, 4 * (groups - done));
+        good = decode_vector(decoded, padded, alphabet);
+    }
+    memcpy(bytes + 3 * done, decoded, 3 * good);
+    return done + good;
+}
+
 /* Both take (byte[] from, int start, int end, byte[] to, int toIndex, boolean isUrl). */
 static const uint8_t *input_of(const VmValue *args)
 {
@@ -61,54 +161,33 @@ static const uint8_t *input_of(const VmValue *args)
                : NULL;
 }
 
-SIMD INTRINSIC(encode_block)
+INTRINSIC(encode_block)
 {
     const uint8_t *bytes = input_of(args);
     int32_t size = bytes ? args[3].i - args[2].i : 0;
 
     if (!bytes || size % 3 || size / 3 > INT32_MAX / 4 || args[1].ref == args[4].ref)
         return false;
-    size_t groups = (size_t)size / 3;
     uint8_t *digits = byte_range(object_at(args, 4), args[5].i, size / 3 * 4);
-    Alphabet alphabet = alphabet_for(args[6]);
-    if (!digits)
-        return false;
-    if (groups < GROUPS) {
-        uint8_t padded[DIGITS] = {0};
-        move_bytes(padded, bytes, 3 * groups);
-        encode_vector(padded, padded, alphabet);
-        move_bytes(digits, padded, 4 * groups);
-        return true;
-    }
-    for (size_t at = 0; at < groups - GROUPS; at += GROUPS)
-        encode_vector(digits + 4 * at, bytes + 3 * at, alphabet);
-    encode_vector(digits + 4 * (groups - GROUPS), bytes + 3 * (groups - GROUPS), alphabet);
-    return true;
+    if (digits)
+        (vm_cpu_has(VM_CPU_WIDE) ? encode_wide : encode)(digits, bytes, (size_t)size / 3,
+                                                         alphabet_for(args[6]));
+    return digits;
 }
 
 /* Gives the number of bytes made, and leaves the rest of the output as it was. */
-SIMD INTRINSIC(decode_block)
+INTRINSIC(decode_block)
 {
     const uint8_t *digits = input_of(args);
-    uint8_t *bytes = byte_range(object_at(args, 4), args[5].i, 0), decoded[BYTES];
+    uint8_t *bytes = byte_range(object_at(args, 4), args[5].i, 0);
 
     if (!digits || !bytes || (args[1].ref == args[4].ref && bytes > digits))
         return false;
     size_t groups = (size_t)MIN((args[3].i - args[2].i) / 4,
                                 (vm_array_length(object_at(args, 4)) - args[5].i) / 3);
-    size_t done = 0, good = 0;
-    Alphabet alphabet = alphabet_for(args[6]);
-    for (; done + GROUPS <= groups &&
-           (good = decode_vector(decoded, digits + 4 * done, alphabet)) == GROUPS;
-         done += GROUPS)
-        memcpy(bytes + 3 * done, decoded, BYTES);
-    if (groups - done < GROUPS) {
-        uint8_t padded[DIGITS] = {0};
-        move_bytes(padded, digits + 4 * done, 4 * (groups - done));
-        good = decode_vector(decoded, padded, alphabet);
-    }
-    move_bytes(bytes + 3 * done, decoded, 3 * good);
-    return give(args, vm_int((int32_t)(3 * (done + good))));
+    groups = (vm_cpu_has(VM_CPU_WIDE) ? decode_wide : decode)(bytes, digits, groups,
+                                                              alphabet_for(args[6]));
+    return give(args, vm_int((int32_t)(3 * groups)));
 }
 
 static const VmBinding encoder_methods[] = {{"encodeBlock", NULL, encode_block, NULL}, {0}};

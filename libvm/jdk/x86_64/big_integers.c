@@ -79,9 +79,10 @@ static void square(Limb *product, const Limb *x, size_t count)
 
 static bool is_less(const Limb *a, const Limb *b, size_t count)
 {
-    while (--count && a[count] == b[count])
-        continue;
-    return a[count] < b[count];
+    while (count--)
+        if (a[count] != b[count])
+            return a[count] < b[count];
+    return false;
 }
 
 /* Leaves product / 2^(64 * count), modulo `modulus`, in the upper half. `inverse` is
@@ -110,31 +111,26 @@ static size_t limbs_for(int32_t words)
     return ((size_t)words + 1) / 2;
 }
 
-static Limb swap_words(Limb limb)
-{
-    return limb << 32 | limb >> 32;
-}
-
 static void read_limbs(Limb *limbs, const VmObject *array, int32_t count)
 {
     const uint32_t *words = VM_ELEMENTS(uint32_t, array);
 
-    for (Limb pair; count >= 2; count -= 2) {
-        memcpy(&pair, words + count - 2, sizeof pair);
-        *limbs++ = swap_words(pair);
+    for (size_t i = 0; i < limbs_for(count); i++) {
+        size_t left = (size_t)count - 2 * i;
+        limbs[i] = left > 1 ? (Limb)words[left - 2] << 32 | words[left - 1] : words[0];
     }
-    if (count)
-        *limbs = words[0];
 }
 
 static bool give_limbs(VmValue *args, VmObject *array, int32_t count, const Limb *limbs)
 {
     uint32_t *words = VM_ELEMENTS(uint32_t, array);
 
-    for (; count >= 2; count -= 2)
-        memcpy(words + count - 2, &(Limb){swap_words(*limbs++)}, sizeof *limbs);
-    if (count)
-        words[0] = (uint32_t)*limbs;
+    for (size_t i = 0; i < limbs_for(count); i++) {
+        size_t left = (size_t)count - 2 * i;
+        words[left - 1] = (uint32_t)limbs[i];
+        if (left > 1)
+            words[left - 2] = (uint32_t)(limbs[i] >> 32);
+    }
     return give(args, vm_object_value(array));
 }
 

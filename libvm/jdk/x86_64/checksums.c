@@ -7,16 +7,44 @@ typedef uint32_t (*Checksum)(uint32_t state, const uint8_t *at, size_t size);
 
 enum { BLOCK = 16, STREAMS = 4 };
 
-/* For carrying a block forward by one block and by STREAMS blocks: over n bits, the two halves are
- * multiplied by x^(n + 32) and x^(n - 32), modulo the polynomial and with their bits reflected. */
+/* For carrying a block forward by 1, 4 and 16 blocks: over n bits, the two halves are multiplied
+ * by x^(n + 32) and x^(n - 32), modulo the polynomial and with their bits reflected. */
 typedef struct {
-    uint64_t near[2], far[2];
+    uint64_t near[2], far[2], farthest[2];
 } Folding;
 
 SIMD_INLINE __m128i fold(__m128i block, const uint64_t factors[2])
 {
     return _mm_clmulepi64_si128(block, load16(factors), 0x00) ^
            _mm_clmulepi64_si128(block, load16(factors), 0x11);
+}
+
+WIDE_INLINE __m512i fold_four(__m512i blocks, const uint64_t factors[2])
+{
+    __m512i repeated = _mm512_broadcast_i32x4(load16(factors));
+
+    return _mm512_clmulepi64_epi128(blocks, repeated, 0x00) ^
+           _mm512_clmulepi64_epi128(blocks, repeated, 0x11);
+}
+
+/* Leaves four blocks in `rest` that stand for the bytes taken, and gives the number of those. */
+WIDE static size_t fold_wide(__m128i rest[STREAMS], uint32_t crc, const uint8_t *bytes, size_t size,
+                             const Folding *by)
+{
+    __m512i sums[STREAMS];
+    size_t at = sizeof sums;
+
+    UNROLLED_FOR(size_t i = 0; i < STREAMS; i++)
+        sums[i] = _mm512_loadu_si512(bytes + i * sizeof *sums);
+    sums[0] ^= _mm512_maskz_set1_epi32(1, (int32_t)crc);
+    for (; at + sizeof sums <= size; at += sizeof sums)
+        UNROLLED_FOR(size_t i = 0; i < STREAMS; i++)
+            sums[i] = fold_four(sums[i], by->farthest) ^
+                      _mm512_loadu_si512(bytes + at + i * sizeof *sums);
+    UNROLLED_FOR(size_t i = 1; i < STREAMS; i++)
+        sums[0] = fold_four(sums[0], by->far) ^ sums[i];
+    _mm512_storeu_si512(rest, sums[0]);
+    return at;
 }
 
 /* One block with the same remainder as all the `size` bytes, a positive multiple of BLOCK. */
@@ -28,7 +56,10 @@ SIMD_INLINE __m128i fold_all(uint32_t crc, const uint8_t *bytes, size_t size, co
     if (size >= sizeof sums) {
         UNROLLED_FOR(size_t i = 1; i < STREAMS; i++)
             sums[i] = load16(bytes + i * BLOCK);
-        for (at = sizeof sums; at + sizeof sums <= size; at += sizeof sums)
+        at = size >= STREAMS * sizeof sums && vm_cpu_has(VM_CPU_WIDE)
+                 ? fold_wide(sums, crc, bytes, size, by)
+                 : sizeof sums;
+        for (; at + sizeof sums <= size; at += sizeof sums)
             UNROLLED_FOR(size_t i = 0; i < STREAMS; i++)
                 sums[i] = fold(sums[i], by->far) ^ load16(bytes + at + i * BLOCK);
         UNROLLED_FOR(size_t i = 1; i < STREAMS; i++)
@@ -53,7 +84,8 @@ SIMD_INLINE uint32_t crc32_of_word(uint64_t word)
 
 SIMD static uint32_t crc32_of(uint32_t state, const uint8_t *at, size_t size)
 {
-    static const Folding by = {{0x1751997d0, 0x0ccaa009e}, {0x154442bd4, 0x1c6e41596}};
+    static const Folding by = {
+        {0x1751997d0, 0x0ccaa009e}, {0x154442bd4, 0x1c6e41596}, {0x11542778a, 0x1322d1430}};
     size_t whole = size - size % BLOCK;
     uint32_t crc = ~state;
 
@@ -70,7 +102,8 @@ SIMD static uint32_t crc32_of(uint32_t state, const uint8_t *at, size_t size)
 /* It has an instruction of its own, but one that must wait for its last result. */
 SIMD static uint32_t crc32c_of(uint32_t crc, const uint8_t *at, size_t size)
 {
-    static const Folding by = {{0x0f20c0dfe, 0x14cd00bd6}, {0x0740eef02, 0x09e4addf8}};
+    static const Folding by = {
+        {0x0f20c0dfe, 0x14cd00bd6}, {0x0740eef02, 0x09e4addf8}, {0x0dcb17aa4, 0x0b9e02b86}};
     size_t done = size >= 4 * STREAMS * BLOCK ? size - size % BLOCK : 0;
     uint64_t word, wide = crc;
 

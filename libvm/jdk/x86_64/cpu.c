@@ -9,8 +9,11 @@ void vm_cpu_init(void)
 {
     bool has_vectors =
         CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(SSE4_2) && CPU_FEATURE_ACTIVE(BMI2);
+    bool has_wide = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512BW) &&
+                    CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(VAES) &&
+                    CPU_FEATURE_ACTIVE(VPCLMULQDQ);
 
-    vm_cpu_features = (has_vectors ? VM_CPU_VECTORS : 0) |
+    vm_cpu_features = (has_wide ? VM_CPU_WIDE : 0) | (has_vectors ? VM_CPU_VECTORS : 0) |
                       (CPU_FEATURE_ACTIVE(AES) ? VM_CPU_AES : 0) |
                       (CPU_FEATURE_ACTIVE(PCLMULQDQ) ? VM_CPU_CARRYLESS : 0) |
                       (CPU_FEATURE_ACTIVE(SHA) ? VM_CPU_SHA : 0) |

@@ -8,6 +8,7 @@ typedef enum {
     VM_CPU_CARRYLESS = 1 << 2, /* PCLMULQDQ */
     VM_CPU_SHA = 1 << 3,
     VM_CPU_TWO_CARRIES = 1 << 4, /* ADX */
+    VM_CPU_WIDE = 1 << 5,        /* AVX-512 with VBMI, VAES and VPCLMULQDQ */
 } VmCpuFeatures;
 
 extern __attribute__((visibility("hidden"))) VmCpuFeatures vm_cpu_features;

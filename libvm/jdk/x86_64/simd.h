@@ -4,8 +4,16 @@
 #include <immintrin.h>
 
 /* The compiler uses the last three only where they are asked for by name. */
-#define SIMD __attribute__((target("avx2,bmi2,aes,pclmul,sha")))
+#define SIMD_TARGET(more) __attribute__((target(more "avx2,bmi2,aes,pclmul,sha")))
+#define SIMD SIMD_TARGET("")
 #define SIMD_INLINE SIMD VM_INLINE
+
+/* For code that also needs VM_CPU_WIDE. Clang 14 cannot compile a checked masked access. */
+#define WIDE                                \
+    __attribute__((no_sanitize("address"))) \
+    SIMD_TARGET("avx512f,avx512bw,avx512vbmi,vaes,vpclmulqdq,")
+#define WIDE_INLINE WIDE VM_INLINE
+
 #define UNROLLED_FOR _Pragma("GCC unroll 80") for
 
 SIMD_INLINE __m128i load16(const void *at)
@@ -28,9 +36,14 @@ SIMD_INLINE void store32(void *at, __m256i bytes)
     _mm256_storeu_si256(at, bytes);
 }
 
+SIMD_INLINE __m128i byte_reversal(void)
+{
+    return _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f);
+}
+
 SIMD_INLINE __m128i reverse_bytes(__m128i bytes)
 {
-    return _mm_shuffle_epi8(bytes, _mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f));
+    return _mm_shuffle_epi8(bytes, byte_reversal());
 }
 
 /* Between big-endian and little-endian 32-bit words. */

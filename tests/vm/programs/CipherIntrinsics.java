@@ -50,7 +50,11 @@ public class CipherIntrinsics {
             byte[] counter = iv.clone();
             Arrays.fill(counter, 16 - carried, 16, (byte) -1);
             counter[15] = -6;
-            roundTrip("AES/CTR/NoPadding", 16, counter, 300);
+            roundTrip("AES/CTR/NoPadding", 16, counter, 20);
+            for (int length = 100; length < 700; length += 280) {
+                counter[15] = (byte) -(length / 20);
+                roundTrip("AES/CTR/NoPadding", 16, counter, length);
+            }
             Cipher cipher = start("AES/CTR/NoPadding", Cipher.ENCRYPT_MODE, 16, counter);
             for (int length = 1; length < 36; length++) Checksum.add(cipher.update(BYTES, length, length));
             Checksum.report("carry through " + carried);
