@@ -228,6 +228,18 @@ static VmObject *collect_in_lockstep(VmThread *thread, const VmClass *cls, size_
     return object;
 }
 
+VmObject *vm_new_array_if_room(VmThread *thread, const VmClass *cls, int32_t length)
+{
+    VmObject *array = vm_try_new_array(thread, cls, length);
+
+    if (array || length < 0 || vm_options.gc_stress_interval)
+        return array;
+    array = take_from_collector(thread, cls, vm_array_size(cls, (uint32_t)length));
+    if (array)
+        VM_FIELD(int32_t, array, VM_ARRAY_LENGTH_OFFSET) = length;
+    return array;
+}
+
 VmObject *vm_allocate(VmThread *thread, const VmClass *cls, size_t size)
 {
     VmObject *object = vm_try_allocate(thread, cls, size);

@@ -9,6 +9,9 @@ bool vm_heap_init(GError **error);
 /* A zeroed object of `size` bytes, with no check of its class and no finalizer. */
 VmObject *vm_allocate(VmThread *thread, const VmClass *cls, size_t size);
 
+/* As vm_try_new_array, but it also asks the collector for room. It never collects or throws. */
+VmObject *vm_new_array_if_room(VmThread *thread, const VmClass *cls, int32_t length);
+
 /* A shallow copy, whether or not the class is Cloneable. */
 VmObject *vm_clone(VmThread *thread, VmHandle original);
 

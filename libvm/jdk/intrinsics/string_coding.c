@@ -1,5 +1,6 @@
 /* Moving text between Latin-1, UTF-16 and ASCII. */
 #include "jdk/intrinsics/chars.h"
+#include "runtime/heap.h"
 
 /* log2 of the elements of a char[] or byte[] that hold one UTF-16 unit. */
 static uint32_t unit_shift(const VmObject *array)
@@ -103,7 +104,8 @@ INTRINSIC(utf16_to_bytes)
 
     if (!has_range(from, args[1].i, count, 0) || count >= INT32_MAX >> UTF16)
         return false;
-    VmObject *to = vm_try_new_array(thread, vm_primitive_class('B')->array_class, count << UTF16);
+    VmObject *to =
+        vm_new_array_if_room(thread, vm_primitive_class('B')->array_class, count << UTF16);
     if (to)
         move_bytes(VM_ELEMENTS(uint8_t, to), VM_ELEMENTS(uint16_t, from) + args[1].i,
                    (size_t)count << UTF16);

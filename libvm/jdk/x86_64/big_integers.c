@@ -1,6 +1,7 @@
 /* BigInteger's schoolbook and Montgomery products. Its big-endian 32-bit words become little-endian
  * 64-bit limbs, which need a quarter of the multiplications. */
 #include "jdk/intrinsics/intrinsic.h"
+#include "runtime/heap.h"
 
 typedef uint64_t Limb;
 typedef unsigned __int128 TwoLimbs;
@@ -136,7 +137,7 @@ static bool give_limbs(VmValue *args, VmObject *array, int32_t count, const Limb
 
 static bool has_words(const VmObject *array, int32_t count)
 {
-    return count > 0 && count <= INT32_MAX / 2 && has_range(array, 0, count, 0);
+    return count > 0 && count <= INT32_MAX / 4 && has_range(array, 0, count, 0);
 }
 
 static bool give_product(VmValue *args, VmObject *result, const VmObject *x, int32_t x_words,
@@ -172,7 +173,7 @@ INTRINSIC(multiply_to_length)
     if (!has_words(x, args[1].i) || !has_words(y, args[3].i))
         return false;
     if (!has_range(result, args[1].i, args[3].i, 0))
-        result = vm_try_new_array(thread, vm_class_of(x), args[1].i + args[3].i);
+        result = vm_new_array_if_room(thread, vm_class_of(x), args[1].i + args[3].i);
     return result && give_product(args, result, x, args[1].i, y, args[3].i);
 }
 
