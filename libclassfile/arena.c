@@ -40,10 +40,8 @@ void cf_arena_free(CfArena *arena)
     g_free(arena);
 }
 
-static char *add_chunk(CfArena *arena, size_t size)
+static char *add_chunk(CfArena *arena, Chunk *chunk)
 {
-    Chunk *chunk = g_malloc0(sizeof(Chunk) + size);
-
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->data;
@@ -57,12 +55,12 @@ void *cf_arena_alloc(CfArena *arena, size_t size)
     if (size > arena->room) {
         /* A large request gets its own chunk, so the current one keeps its room. */
         if (size > CHUNK_SIZE / 4)
-            return add_chunk(arena, size);
-        arena->cursor = add_chunk(arena, CHUNK_SIZE);
+            return add_chunk(arena, g_malloc0(sizeof(Chunk) + size));
+        arena->cursor = add_chunk(arena, g_malloc(sizeof(Chunk) + CHUNK_SIZE));
         arena->room = CHUNK_SIZE;
     }
     void *memory = arena->cursor;
     arena->cursor += size;
     arena->room -= size;
-    return memory;
+    return memset(memory, 0, size); /* most arenas use little of their chunk */
 }

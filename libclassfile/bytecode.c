@@ -146,26 +146,32 @@ uint32_t cf_target(const CfInstruction *instruction, uint32_t n)
                                        : instruction->target;
 }
 
-static CfStackEffect effect(uint32_t pops, char type)
+/* By the first character of a descriptor: its type on the stack. */
+static const char stack_types[128] = {
+    ['Z'] = 'I', ['B'] = 'I', ['C'] = 'I', ['S'] = 'I', ['I'] = 'I', ['J'] = 'J',
+    ['F'] = 'F', ['D'] = 'D', ['L'] = 'L', ['['] = 'L', ['V'] = 'V', [0] = 'V'};
+
+static inline CfStackEffect effect(uint32_t pops, char type)
 {
-    if (cf_type_is_reference(type))
-        type = 'L';
-    else if (type == 'Z' || type == 'B' || type == 'C' || type == 'S')
-        type = 'I';
-    return (CfStackEffect){(uint16_t)pops, (uint16_t)cf_type_slots(type), type, NULL};
+    return (CfStackEffect){(uint16_t)pops, (uint16_t)cf_type_slots(type), stack_types[type & 0x7f],
+                           NULL};
 }
 
-static CfStackEffect fixed_effect(const char *stack)
+static CfStackEffect fixed_effect(const CfOpInfo *info)
 {
-    uint32_t pops = 0;
-    bool untyped = g_ascii_isdigit(*stack);
+    if (info->pushed >= '0' && info->pushed <= '9')
+        return (CfStackEffect){info->pops, info->pushes, 'V', info->stack + info->pops + 1};
+    return (CfStackEffect){info->pops, info->pushes, stack_types[(uint8_t)info->pushed], NULL};
+}
 
-    for (; *stack != '>'; stack++)
-        pops += cf_type_slots(*stack);
-    stack++;
-    if (untyped && *stack)
-        return (CfStackEffect){(uint16_t)pops, (uint16_t)strlen(stack), 'V', stack};
-    return effect(pops, *stack ? *stack : (char)'V');
+static CfStackEffect call_effect(CfText descriptor, uint32_t receivers)
+{
+    CfParameters p = cf_parameters(descriptor);
+    uint32_t pops = receivers;
+
+    while (cf_parameters_next(&p))
+        pops += cf_type_slots(p.type.bytes[0]);
+    return effect(pops, p.type.bytes[p.type.length + 1]); /* past the closing parenthesis */
 }
 
 static char constant_type(const CfClass *cls, uint16_t index)
@@ -182,7 +188,7 @@ CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instructi
     CfOpcode opcode = instruction->opcode;
 
     if (cf_op_info[opcode].stack[0] != '?')
-        return fixed_effect(cf_op_info[opcode].stack);
+        return fixed_effect(&cf_op_info[opcode]);
     if (opcode == CF_OP_MULTIANEWARRAY)
         return effect((uint32_t)instruction->value, 'L');
     if (opcode <= CF_OP_LDC2_W)
@@ -194,6 +200,5 @@ CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instructi
     if (opcode == CF_OP_PUTSTATIC || opcode == CF_OP_PUTFIELD)
         return effect((opcode == CF_OP_PUTFIELD) + cf_type_slots(descriptor.bytes[0]), 'V');
     bool has_receiver = opcode != CF_OP_INVOKESTATIC && opcode != CF_OP_INVOKEDYNAMIC;
-    return effect(has_receiver + cf_parameter_slots(descriptor),
-                  cf_return_type(descriptor).bytes[0]);
+    return call_effect(descriptor, has_receiver);
 }

@@ -1,4 +1,5 @@
 #include <jvmkit/mutf8.h>
+#include <sys/param.h>
 
 static inline bool continues(CfText text, uint32_t at)
 {
@@ -67,13 +68,13 @@ size_t cf_mutf8_encode(const uint16_t *units, size_t count, char *bytes)
     return size;
 }
 
-/* Skips whole words whose bytes all lie in 1..127. */
+/* Skips words whose bytes all lie in 1..127. The last may overlap the one before. */
 static uint32_t skip_ascii_words(CfText text)
 {
     uint32_t at = 0;
 
-    for (uint64_t word; at + sizeof word <= text.length; at += sizeof word) {
-        memcpy(&word, text.bytes + at, sizeof word);
+    for (uint64_t word; at < text.length && text.length >= sizeof word; at += sizeof word) {
+        memcpy(&word, text.bytes + MIN(at, text.length - sizeof word), sizeof word);
         if ((word | (word - 0x0101010101010101)) & 0x8080808080808080)
             break;
     }

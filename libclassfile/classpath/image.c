@@ -1,6 +1,9 @@
 /* The JDK's jimage: a header, a perfect hash table of locations, strings, then the resources. */
 #include "io.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <jvmkit/reader.h>
+#include <unistd.h>
 
 #define IMAGE_MAGIC 0xcafedadaU
 #define COMPRESSED_MAGIC 0xcafefafaU
@@ -25,6 +28,7 @@ typedef struct {
 
 struct CfImage {
     GMappedFile *file;
+    int descriptor;
     char *path;
     Header header;
     const int32_t *redirects;
@@ -61,7 +65,10 @@ CfImage *cf_image_open(const char *path, GError **error)
     g_autoptr(CfImage) image = g_new0(CfImage, 1);
 
     image->path = g_strdup(path);
-    image->file = g_mapped_file_new(path, false, &cause);
+    image->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (image->descriptor < 0)
+        return cf_io_fail(error, path, "%s", g_strerror(errno));
+    image->file = g_mapped_file_new_from_fd(image->descriptor, false, &cause);
     if (!image->file)
         return cf_io_fail(error, path, "%s", cause->message);
     if (!find_sections(image))
@@ -74,6 +81,8 @@ void cf_image_free(CfImage *image)
     if (!image)
         return;
     g_clear_pointer(&image->file, g_mapped_file_unref);
+    if (image->descriptor >= 0)
+        close(image->descriptor);
     g_free(image->path);
     g_free(image);
 }
@@ -214,6 +223,20 @@ GBytes *cf_image_read(const CfImage *image, const char *module, const char *name
     if (!data)
         return cf_io_fail(error, image->path, "%s lies outside the file", name);
     return compressed ? decompress(image, data, &location, error) : g_bytes_new_static(data, size);
+}
+
+GBytes *cf_image_copy(const CfImage *image, GBytes *resource)
+{
+    size_t size = 0;
+    const char *data = g_bytes_get_data(resource, &size);
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)g_mapped_file_get_contents(image->file);
+
+    if (offset >= g_mapped_file_get_length(image->file))
+        return g_bytes_ref(resource);
+    g_autofree char *copy = g_malloc(size);
+    if (pread(image->descriptor, copy, size, (off_t)offset) != (ssize_t)size)
+        return g_bytes_ref(resource);
+    return g_bytes_new_take(g_steal_pointer(&copy), size);
 }
 
 GPtrArray *cf_image_list(const CfImage *image)

@@ -57,7 +57,6 @@ VmClass *vm_image_load_class(VmThread *thread, VmLoader *loader, const LkSymbol 
         .name = name->text,
         .bytes = cls->lk.file->bytes,
         .size = cls->lk.file->size,
-        .bytes_persist = true,
         .may_race = true,
         .source = package->module->location->text,
         .protection_domain = package->domain,

@@ -60,7 +60,8 @@ static GBytes *read_class(const LkSymbol *name, const LkSymbol *package, char **
     const VmClass *prebuilt = vm_image_class(name, *source);
     if (prebuilt)
         return g_bytes_new_static(prebuilt->lk.file->bytes, prebuilt->lk.file->size);
-    return cf_image_read(vm_jdk_classes, module, file, error);
+    g_autoptr(GBytes) mapped = cf_image_read(vm_jdk_classes, module, file, error);
+    return mapped ? cf_image_copy(vm_jdk_classes, mapped) : NULL;
 }
 
 static void note_package(const LkSymbol *package, const char *source)
@@ -77,7 +78,7 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
     g_autoptr(GError) error = NULL;
     g_autofree char *source = NULL;
     bool from_image = false;
-    GBytes *bytes = read_class(name, package, &source, &from_image, &error);
+    g_autoptr(GBytes) bytes = read_class(name, package, &source, &from_image, &error);
 
     if (error)
         vm_throw(thread, VM_NO_CLASS_DEF_FOUND_ERROR, "%s (%s)", name->text, error->message);
@@ -88,7 +89,6 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
         .name = name->text,
         .bytes = g_bytes_get_data(bytes, NULL),
         .size = g_bytes_get_size(bytes),
-        .bytes_persist = from_image,
         .is_trusted = from_image,
         .may_race = true,
         .source = source,
@@ -97,9 +97,6 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
     VmClass *cls = vm_define_class(thread, &definition);
     if (cls)
         note_package(package, source);
-    /* A class from the image borrows its bytes for good. */
-    if (!from_image)
-        g_bytes_unref(bytes);
     return cls;
 }
 

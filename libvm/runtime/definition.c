@@ -22,7 +22,7 @@ static const CfClass *parse(VmThread *thread, CfArena *arena, const VmDefinition
         .name = definition->name,
     };
 
-    if (!definition->bytes_persist && definition->size)
+    if (definition->size)
         bytes = memcpy(cf_arena_alloc(arena, definition->size), bytes, definition->size);
     const CfClass *file = cf_class_parse(arena, bytes, definition->size, &options, &error);
     if (!file)

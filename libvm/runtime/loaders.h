@@ -72,7 +72,6 @@ typedef struct {
     const char *name; /* the name expected, in internal form; NULL accepts any */
     const uint8_t *bytes;
     size_t size;
-    bool bytes_persist; /* they need not be copied */
     bool is_trusted;    /* they are the JDK's own */
     bool may_race;      /* if another thread defines the name first, its class is the result */
     const char *source; /* for the log; may be NULL */

@@ -10,6 +10,7 @@ enum {
     SPACE_SIZE = VM_IMAGE_SPACE_START - SPACE_START,
     RUNNING_RESERVE = 32 << 20, /* for the code and tables of classes that are already defined */
     UNIT_COUNT = SPACE_SIZE / VM_METASPACE_UNIT,
+    COMMIT_STEP = 128 << 10,
     RETURNED_SIZE = 64 << 10, /* from here on, clearing is left to the system */
 };
 
@@ -31,6 +32,18 @@ bool vm_reserve(uintptr_t start, size_t size, const char *purpose, GError **erro
     return false;
 }
 
+/* One call for many pages costs far less than a fault for each. It is only a hint. */
+static void commit_up_to(uintptr_t end)
+{
+    static uintptr_t committed = SPACE_START;
+
+    if (end <= committed)
+        return;
+    end = (end + COMMIT_STEP - 1) & -(uintptr_t)COMMIT_STEP;
+    madvise((void *)committed, end - committed, MADV_POPULATE_WRITE);
+    committed = end;
+}
+
 void *vm_metaspace_take(size_t size)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
@@ -44,7 +57,9 @@ void *vm_metaspace_take(size_t size)
         if (!obstacle) {
             memset(start, true, count);
             used += size;
-            return (char *)(uintptr_t)SPACE_START + (start - is_taken) * VM_METASPACE_UNIT;
+            uintptr_t memory = SPACE_START + (size_t)(start - is_taken) * VM_METASPACE_UNIT;
+            commit_up_to(memory + size);
+            return (void *)memory;
         }
         start = memchr(obstacle, false, (size_t)(end - obstacle));
     }

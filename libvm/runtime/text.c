@@ -69,11 +69,24 @@ void vm_string_region(const VmObject *string, int32_t start, int32_t count, uint
                            : VM_ELEMENTS(uint8_t, bytes)[start + i];
 }
 
+/* Whether the bytes are their own modified UTF-8, as those of nearly every name are. */
+static bool is_plain_ascii(const uint8_t *bytes, size_t count)
+{
+    uint8_t all_bits = 0;
+
+    for (size_t i = 0; i < count; i++)
+        all_bits |= bytes[i] | (uint8_t)(bytes[i] - 1);
+    return all_bits <= INT8_MAX;
+}
+
 char *vm_string_to_mutf8(const VmObject *string)
 {
     if (!string)
         return NULL;
     size_t count = (size_t)vm_string_length(string);
+    const uint8_t *bytes = VM_ELEMENTS(uint8_t, vm_string_bytes(string));
+    if (vm_string_coder(string) == LATIN1 && is_plain_ascii(bytes, count))
+        return g_strndup((const char *)bytes, count);
     g_autofree uint16_t *units = g_new(uint16_t, count + 1);
     vm_string_region(string, 0, (int32_t)count, units);
     char *text = g_malloc(cf_mutf8_encode(units, count, NULL) + 1);

@@ -19,6 +19,10 @@ const char *cf_image_package_module(const CfImage *image, CfText package);
  * last as long as the image. NULL without an error when there is no such resource. */
 GBytes *cf_image_read(const CfImage *image, const char *module, const char *name, GError **error);
 
+/* The same bytes as `resource`, which cf_image_read gave, without touching the mapping. The first
+ * touch would bring the 64 KiB around them into the process. */
+GBytes *cf_image_copy(const CfImage *image, GBytes *resource);
+
 /* Every resource as "module/name", sorted. The caller owns the array. */
 GPtrArray *cf_image_list(const CfImage *image);
 

@@ -43,8 +43,7 @@ static inline bool cf_parameters_next(CfParameters *parameters)
     while (*end == '[')
         end++;
     if (*end == 'L')
-        while (*end != ';')
-            end++;
+        end = strchr(end, ';');
     parameters->type = (CfText){start, (uint32_t)(end + 1 - start)};
     return true;
 }

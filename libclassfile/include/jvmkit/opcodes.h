@@ -250,6 +250,9 @@ typedef struct {
     uint8_t length;
     uint8_t operands; /* a CfOperands */
     uint8_t flow;     /* a CfFlow */
+    /* What `stack` says, in slots, unless it is "?". */
+    uint8_t pops, pushes;
+    char pushed; /* the first character after the arrow, or 0 */
 } CfOpInfo;
 
 extern const CfOpInfo cf_op_info[256];
