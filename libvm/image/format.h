@@ -8,7 +8,7 @@
 
 typedef enum {
     VM_IMAGE_SYMBOLS,
-    VM_IMAGE_CONSTANTS, /* class files, fields and the boot layer */
+    VM_IMAGE_CONSTANTS, /* class files, the boot layer, and fields, which seldom change */
     VM_IMAGE_VARIABLES, /* what a run writes to, kept apart so that it copies few pages */
     VM_IMAGE_SECTION_COUNT,
 } VmImageSection;

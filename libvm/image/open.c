@@ -52,8 +52,7 @@ static const char *map_sections(int file, const VmImageHeader *header)
     off_t offset = VM_IMAGE_PAGE;
 
     for (VmImageSection i = 0; i < VM_IMAGE_SECTION_COUNT; i++) {
-        int access = i == VM_IMAGE_VARIABLES ? PROT_READ | PROT_WRITE : PROT_READ;
-        if (mmap(vm_image_section_start(i), header->section_sizes[i], access,
+        if (mmap(vm_image_section_start(i), header->section_sizes[i], PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_FIXED, file, offset) == MAP_FAILED)
             return g_strerror(errno);
         offset += (off_t)header->section_sizes[i];

@@ -23,6 +23,7 @@ enum {
     /* Interpreter frames are larger than the compiled ones that programs size their stacks for. */
     INTERPRETER_STACK_FACTOR = 2,
     NORMAL_PRIORITY = 5,
+    SPARE_STACKS = 4,
 };
 
 static _Thread_local VmThread *current __attribute__((tls_model("initial-exec")));
@@ -30,6 +31,11 @@ static VmHandle system_group, main_group;
 
 static GMutex spare_lock;
 static VmThreadRecord *spare_records;
+/* Mapping a stack, and above all unmapping it, would cost as much as the rest of a short thread. */
+static struct {
+    void *base;
+    size_t size;
+} spare_stacks[SPARE_STACKS];
 
 VmThread *vm_current_thread(void)
 {
@@ -62,6 +68,40 @@ static VmThreadRecord *blank_record(void)
     return memset(record, 0, sizeof *record);
 }
 
+/* NULL when there is no memory. */
+static void *take_stack(size_t size)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&spare_lock);
+
+    for (size_t i = 0; i < SPARE_STACKS; i++)
+        if (spare_stacks[i].base && spare_stacks[i].size == size)
+            return g_steal_pointer(&spare_stacks[i].base);
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (base == MAP_FAILED)
+        return NULL;
+    madvise(base, size, MADV_NOHUGEPAGE);
+    return base;
+}
+
+/* A larger one than usual may hold much memory. */
+static bool keep_stack(const VmThreadRecord *record)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&spare_lock);
+    size_t used = (size_t)(record->thread.stack_limit - record->stack_base) * sizeof(VmValue);
+
+    for (size_t i = 0;
+         i < SPARE_STACKS && used <= (size_t)VM_DEFAULT_STACK_SIZE * INTERPRETER_STACK_FACTOR;
+         i++) {
+        if (!spare_stacks[i].base) {
+            spare_stacks[i].base = record->stack_base;
+            spare_stacks[i].size = record->mapped_size;
+            return true;
+        }
+    }
+    return false;
+}
+
 typedef enum { USER, DAEMON, HIDDEN } Role;
 
 /* The record is not running. NULL when there is no memory for its stacks. */
@@ -70,12 +110,10 @@ static VmThreadRecord *new_record(size_t stack_size, Role role)
     size_t slots = stack_size * INTERPRETER_STACK_FACTOR / sizeof(VmValue);
     size_t size =
         (slots + VM_STACK_SLACK_SLOTS) * sizeof(VmValue) + HANDLE_CAPACITY * sizeof(VmRef);
-    VmValue *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    VmValue *base = take_stack(size);
 
-    if (base == MAP_FAILED)
+    if (!base)
         return NULL;
-    madvise(base, size, MADV_NOHUGEPAGE);
     VmThreadRecord *record = blank_record();
     VmThread *thread = &record->thread;
     record->jni_functions = &vm_jni_functions;
@@ -96,7 +134,8 @@ static VmThreadRecord *new_record(size_t stack_size, Role role)
 static void free_record(VmThreadRecord *record)
 {
     vm_world_remove(record);
-    munmap(record->stack_base, record->mapped_size);
+    if (!keep_stack(record))
+        munmap(record->stack_base, record->mapped_size);
     g_free(record->thread.lock_base - 1);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&spare_lock);
     record->next = spare_records;

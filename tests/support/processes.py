@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .paths import JDK, MODE
+from .paths import BUILD, JDK, MODE
 
 DEFAULT_TIMEOUT = 120
 SLOWDOWN = {"release": 1, "debug": 4, "sanitize": 10}[MODE]
@@ -34,7 +34,8 @@ class Result:
 def environment(changes: Mapping[str, object] | None = None) -> dict[str, str]:
     """This process's variables, less those that change how Java runs. None removes a variable."""
     inherited = {name: value for name, value in os.environ.items() if name not in USER_SETTINGS}
-    merged = {**inherited, "LC_ALL": "C.UTF-8", "JAVA_HOME": JDK, **(changes or {})}
+    merged = {**inherited, "LC_ALL": "C.UTF-8", "JAVA_HOME": JDK,
+              "XDG_CACHE_HOME": BUILD / "test-cache", **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 

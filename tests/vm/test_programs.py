@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from support import COLLECTORS, ENGINES, MODVM
+from support import COLLECTORS, ENGINES, MODVM, compile_java
 from support.cases import assert_matches_java
 from support.programs import Program, all_programs
 
@@ -77,3 +77,15 @@ def test_more_random_bytecode(seed, engine):
 @pytest.mark.parametrize("name", ["Shortcuts", "ShortcutSweep"])
 def test_the_classes_that_the_vm_writes_verify(name):
     check(Program(name), "threaded", "-Xverify:all")
+
+
+def test_usual_call_sites_leave_the_library_out(modvm, tmp_path):
+    (tmp_path / "Usual.java").write_text("""
+        public record Usual(int x) {
+            public static void main(String[] args) {
+                var order = java.util.Comparator.comparing(Usual::x);
+                System.out.println(new Usual(1) + " " + order.compare(new Usual(1), new Usual(2)));
+            }
+        }""")
+    output = modvm("-verbose:class", "-cp", compile_java(tmp_path / "Usual.java"), "Usual").stdout
+    assert "Usual[x=1] -1" in output and "java.lang.invoke.MethodHandleNatives" not in output

@@ -43,7 +43,8 @@ static inline bool cf_parameters_next(CfParameters *parameters)
     while (*end == '[')
         end++;
     if (*end == 'L')
-        end = strchr(end, ';');
+        while (*end != ';')
+            end++;
     parameters->type = (CfText){start, (uint32_t)(end + 1 - start)};
     return true;
 }

@@ -1,5 +1,6 @@
 /* Tells which shortcut, if any, is for a call site. */
 #include "jdk/invoke/shortcuts.h"
+#include "runtime/exceptions.h"
 #include "runtime/loaders.h"
 
 #define BOOTSTRAP_START "(Ljava/lang/invoke/MethodHandles$Lookup;" VM_STRING_TYPE
@@ -16,6 +17,8 @@ static const Shortcut shortcuts[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory",
      BOOTSTRAP_START METHOD_TYPE METHOD_TYPE METHOD_HANDLE METHOD_TYPE ")" CALL_SITE,
      vm_link_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory",
+     BOOTSTRAP_START METHOD_TYPE "[" VM_OBJECT_TYPE ")" CALL_SITE, vm_link_flagged_lambda},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
      BOOTSTRAP_START METHOD_TYPE VM_STRING_TYPE "[" VM_OBJECT_TYPE ")" CALL_SITE,
      vm_link_concatenation},
@@ -56,7 +59,7 @@ bool vm_link_by_shortcut(VmThread *thread, VmClass *from, uint16_t index, VmInvo
     const Shortcut *shortcut = find_shortcut(file, bootstrap->handle_index);
 
     /* A security manager has a say in what the library's lookups find. */
-    if (!shortcut || vm_has_security_manager())
+    if (!shortcut || vm_has_security_manager() || vm_refuse_if_quiet(thread))
         return false;
     /* A loader may keep the bootstrap method's class from its own. */
     uint16_t owner = cf_first(file, cf_handle_member(file, bootstrap->handle_index));

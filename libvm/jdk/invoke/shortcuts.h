@@ -44,6 +44,7 @@ typedef struct {
 uint16_t vm_site_argument(const VmSite *site, uint32_t n, CfTag tag);
 
 bool vm_link_lambda(const VmSite *site, VmInvoker *invoker);
+bool vm_link_flagged_lambda(const VmSite *site, VmInvoker *invoker);
 bool vm_link_concatenation(const VmSite *site, VmInvoker *invoker);
 bool vm_link_record_method(const VmSite *site, VmInvoker *invoker);
 
@@ -70,7 +71,7 @@ void vm_begin_method(VmClassWriter *writer, uint16_t access, const char *name,
 /* `opcode` is iload, istore or ireturn, and is turned into the one for `type`. */
 void vm_write_typed(const VmClassWriter *writer, CfOpcode opcode, char type, uint32_t local);
 void vm_write_string(const VmClassWriter *writer, const char *text);
-/* For new, checkcast and instanceof. */
+/* For an instruction whose operand is a class. */
 void vm_write_class_use(const VmClassWriter *writer, CfOpcode opcode, const char *name);
 /* A field access or a call. `owner` is an interface only for invokeinterface. */
 void vm_write_member_use(const VmClassWriter *writer, CfOpcode opcode, const char *owner,

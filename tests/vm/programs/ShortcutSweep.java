@@ -15,6 +15,7 @@ import org.objectweb.asm.Type;
 public class ShortcutSweep {
     static final Map<Class<?>, Object> SAMPLES = new LinkedHashMap<>();
     static final Handle LAMBDA = bootstrap(LambdaMetafactory.class, "metafactory");
+    static final Handle FLAGGED = bootstrap(LambdaMetafactory.class, "altMetafactory");
     static final Handle CONCATENATION = bootstrap(StringConcatFactory.class, "makeConcatWithConstants");
     public static Object given;
 
@@ -115,6 +116,14 @@ public class ShortcutSweep {
         site("sealed", type(java.lang.constant.ConstantDesc.class), LAMBDA, List.of(text, target, text));
         site("two arguments", type(Target.class), LAMBDA, List.of(text, target));
         site("missing class", type(Target.class), LAMBDA, List.of(Type.getType("(LMissing;)V"), target, text));
+        Type marker = Type.getType(Cloneable.class), bridge = type(void.class, Object.class);
+        for (List<?> rest : List.of(List.of(), List.of(0), List.of(0, 0), List.of(2), List.of(2, -1), List.of(2, 2, marker),
+                List.of(2, 2, marker, marker), List.of(2, 1, Type.getType(String.class)), List.of(4, 1, bridge),
+                List.of(4, 1, text), List.of(4, 1, nothing), List.of(7, 1, marker, 1, bridge), List.of(8))) {
+            List<Object> arguments = new ArrayList<>(List.of(text, target, text));
+            arguments.addAll(rest);
+            site("flags " + rest, type(Target.class), FLAGGED, arguments);
+        }
         for (Handle odd : List.of(new Handle(H_INVOKESTATIC, "Site", "missing", "()V", false),
                 new Handle(H_INVOKESTATIC, "java/lang/System", "initPhase1", "()V", false),
                 new Handle(H_INVOKEVIRTUAL, "java/lang/System", "gc", "()V", false),

@@ -1,7 +1,7 @@
 // test: linking
 import static kit.Kit.*;
 
-import java.io.Serializable;
+import java.io.*;
 import java.lang.invoke.*;
 import java.lang.reflect.Modifier;
 import java.util.*;
@@ -39,6 +39,12 @@ public class Shortcuts {
     }
 
     interface SerialSupplier extends Supplier<String>, Serializable {}
+
+    interface Marker {}
+    interface OfObject { Object get(); }
+    interface OfString { String get(); }
+    interface Bridged extends OfObject, OfString {}
+    interface SerialFunction<T, R> extends Function<T, R>, Serializable {}
 
     static void showCalls(String label, Object result) {
         show(label, result, calls.toString());
@@ -96,8 +102,35 @@ public class Shortcuts {
         showTrace("null box", () -> ((Function<Integer, Integer>) Math::abs).apply(null));
         for (int i = 0; i < 2; i++) attempt("failing interface", () -> (Failing) () -> {});
 
-        Runnable first = () -> {}, second = (Runnable & Serializable) () -> {}, third = () -> {};
+        // The library links the second, whose target is caller-sensitive.
+        Supplier<Object> first = () -> 1, second = MethodHandles::lookup, third = () -> 3;
         show("numbers", number(second) - number(first), number(third) - number(second));
+    }
+
+    @SuppressWarnings("unchecked")
+    static <T> T roundTrip(String label, T lambda) throws Exception {
+        describe(label, lambda);
+        java.lang.reflect.Method replace = lambda.getClass().getDeclaredMethod("writeReplace");
+        replace.setAccessible(true);
+        show(label, replace.invoke(lambda));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+            out.writeObject(lambda);
+        }
+        return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    }
+
+    static void flaggedLambdas(boolean z, char c, long j, String text) throws Exception {
+        show("captures", roundTrip("captures", (SerialSupplier) () -> text + z + c + j).get());
+        show("added", roundTrip("added", (Supplier<String> & Serializable & Marker) text::toUpperCase).get());
+        show("static", roundTrip("static", (SerialFunction<Integer, String>) Integer::toHexString).apply(255));
+        show("new", roundTrip("new", (SerialFunction<String, Object>) StringBuilder::new).apply("new"));
+        show("interface", roundTrip("interface", (SerialFunction<List<?>, Integer>) List::size).apply(List.of()));
+        show("inherited", roundTrip("inherited", (SerialFunction<TreeSet<?>, String>) TreeSet::toString).apply(new TreeSet<>()));
+        Bridged bridged = () -> text;
+        describe("bridged", bridged);
+        show("bridged", ((OfObject) bridged).get(), ((OfString) bridged).get());
+        describe("marked", (Runnable & Marker) () -> {});
     }
 
     static void concatenation(boolean z, byte b, char c, short s, int i, long j, float f, double d, String text, Object none) {
@@ -139,6 +172,7 @@ public class Shortcuts {
 
     public static void main(String[] args) throws Throwable {
         lambdas();
+        flaggedLambdas(true, 'c', -1, "text");
         concatenation(true, (byte) -128, 'x', (short) -32768, Integer.MIN_VALUE, Long.MIN_VALUE, Float.NaN, -0.0, "text", null);
         concatenation(false, (byte) 0, '€', (short) 1, 10, 100, 1e10f, 1e-10, "", new Probe("null"));
         records();
