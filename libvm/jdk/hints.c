@@ -30,31 +30,39 @@ static bool is_standard_stream(const VmField *field)
     return vm_field_owner(field) == vm_known[VM_SYSTEM] && is_one_of(field->lk.name->text, names);
 }
 
-/* Before version 53 any method of a class may store into its final fields (JVMS 6.5 putstatic). */
-static bool is_stored_late(const VmField *field)
+static bool stores_into_final(const LkClass *cls, const CfCode *code)
 {
-    enum { FIRST_STRICT_VERSION = 53 };
-    const CfClass *file = field->lk.owner->file;
     CfInstruction store;
 
-    if (file->major_version >= FIRST_STRICT_VERSION)
-        return false;
-    for (const CfMember *method = file->methods; method < file->methods + file->method_count;
-         method++) {
-        if (!method->code || cf_utf8(file, method->name_index).bytes[0] == '<')
+    for (uint32_t bci = 0; bci < code->length && cf_decode(code, bci, &store); bci += store.length) {
+        if (store.opcode != CF_OP_PUTSTATIC && store.opcode != CF_OP_PUTFIELD)
             continue;
-        for (uint32_t bci = 0; bci < method->code->length && cf_decode(method->code, bci, &store);
-             bci += store.length)
-            if ((store.opcode == CF_OP_PUTSTATIC || store.opcode == CF_OP_PUTFIELD) &&
-                cf_text_is(cf_ref_name(file, store.index), field->lk.name->text))
-                return true;
+        const LkField *field = lk_declared_field(cls, vm_symbol(cf_ref_name(cls->file, store.index)), vm_symbol(cf_ref_descriptor(cls->file, store.index)));
+        if (field && field->access & CF_ACC_FINAL)
+            return true;
     }
     return false;
 }
 
-static VmFieldTrust find_trust(const VmField *field)
+/* Before version 53 any method of a class may store into its final fields (JVMS 6.5 putstatic). */
+static bool keeps_its_finals(VmClass *cls)
 {
-    const VmClass *owner = vm_field_owner(field);
+    enum { FIRST_STRICT_VERSION = 53, KEEPS = 1, CHANGES };
+    uint8_t found = KEEPS;
+
+    if (cls->lk.file->major_version >= FIRST_STRICT_VERSION || cls->finality)
+        return cls->finality != CHANGES;
+    for (uint32_t i = 0; i < cls->lk.method_count; i++) {
+        const LkMethod *method = cls->lk.methods[i];
+        if (method->file->code && method->name->text[0] != '<' && stores_into_final(&cls->lk, method->file->code))
+            found = CHANGES;
+    }
+    return (cls->finality = found) == KEEPS;
+}
+
+VmFieldTrust vm_field_trust(const VmField *field)
+{
+    VmClass *owner = vm_field_owner(field);
     const CfMember *member = field->lk.file;
 
     if (owner == vm_known[VM_CALL_SITE] && field->lk.offset == vm_offsets.site_target)
@@ -70,21 +78,12 @@ static VmFieldTrust find_trust(const VmField *field)
         return VM_TRUST_STABLE;
     if (!(field->lk.access & CF_ACC_FINAL) || is_standard_stream(field))
         return VM_TRUST_NONE;
-    return (vm_is_trusted_final(field) || guards_its_finals(owner)) && !is_stored_late(field)
+    return (vm_is_trusted_final(field) || guards_its_finals(owner)) && keeps_its_finals(owner)
                ? VM_TRUST_FINAL
                : VM_TRUST_NONE;
 }
 
-VmFieldTrust vm_field_trust(const VmField *field)
-{
-    _Atomic uint8_t *cache = &((VmField *)field)->trust;
-
-    if (!*cache)
-        *cache = (uint8_t)(find_trust(field) + 1);
-    return *cache - 1;
-}
-
-uint32_t vm_method_hints(VmMethod *method)
+static uint32_t inlining_hint(const VmMethod *method)
 {
     if (vm_is_annotated(method, "Ljdk/internal/vm/annotation/DontInline;"))
         return VM_HINT_NEVER_INLINE;
@@ -92,6 +91,11 @@ uint32_t vm_method_hints(VmMethod *method)
                    vm_is_annotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
                ? VM_HINT_FORCE_INLINE
                : 0;
+}
+
+uint32_t vm_method_hints(const VmMethod *method)
+{
+    return inlining_hint(method) | (vm_method_owner(method)->loader == vm_boot_loader ? VM_HINT_LIBRARY : 0);
 }
 
 static const VmField *field_at(VmKnownClass id, uint32_t offset)

@@ -129,6 +129,18 @@ void vm_report(const char *topic, const char *name, const VmDatum *data, const c
     va_end(args);
 }
 
+void vm_show_text(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    g_autoptr(GString) safe = g_string_new(NULL);
+
+    for (char **line = lines; *line; line++) {
+        text_add_escaped(safe, cf_text(*line), ESCAPE_TERMINAL);
+        text_add(safe, line[1] ? "\n" : "");
+    }
+    fputs(safe->str, stderr);
+}
+
 static void summarize(Json *object)
 {
     vm_summarize(object);

@@ -72,7 +72,7 @@ void vm_describe_method(VmMethod *method)
     while (cf_parameters_next(&p))
         slots += cf_type_slots(p.type.bytes[0]);
     method->argument_slots = (uint16_t)slots;
-    method->machine_entry = VM_CODE_START;
+    method->machine_entry = VM_INTERPRETER_ENTRY;
     method->return_type = p.type.bytes[p.type.length + 1]; /* past the closing parenthesis */
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/modules.h"
 #include "runtime/text.h"
 #include "runtime/threads.h"
+#include <jvmkit/compiler.h>
 
 /* Thrown when not even an error fits on the heap. */
 static VmHandle last_resort_error;
@@ -15,6 +16,11 @@ static VmHandle last_resort_error;
 bool vm_pending_is(const VmThread *thread, VmKnownClass id)
 {
     return vm_known[id] && vm_is_instance(vm_decode(thread->exception), vm_known[id]);
+}
+
+bool vm_can_compile(void)
+{
+    return last_resort_error && *last_resort_error;
 }
 
 bool vm_refuse_if_quiet(VmThread *thread)

@@ -3,6 +3,7 @@
 #include "runtime/options.h"
 #include "runtime/plugins.h"
 #include "trace/tracer.h"
+#include <jvmkit/compiler.h>
 
 /* One option as the user wrote it. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     const char *help; /* NULL keeps it out of the help */
 } Option;
 
-static bool parse_size(const char *text, size_t *size, GError **error)
+bool vm_parse_size(const char *text, size_t *size, GError **error)
 {
     static const char units[] = "kmgt";
     size_t length = strlen(text);
@@ -47,12 +48,12 @@ static bool parse_count(const char *text, uint32_t least, uint32_t *count, GErro
 
 static bool set_size(const Use *use, GError **error)
 {
-    return parse_size(use->value, (size_t *)use->data, error);
+    return vm_parse_size(use->value, (size_t *)use->data, error);
 }
 
 static bool set_heap_limit(const Use *use, GError **error)
 {
-    return parse_size(use->value, &vm_options.heap_limit, error) &&
+    return vm_parse_size(use->value, &vm_options.heap_limit, error) &&
            (vm_options.heap_limit || vm_option_fail(error, "the heap cannot be empty"));
 }
 
@@ -64,7 +65,7 @@ static bool set_stack_size(const Use *use, GError **error)
     g_autofree char *text = g_strconcat(use->value, is_bare ? use->data : "", NULL);
     size_t size = 0;
 
-    if (!parse_size(text, &size, error))
+    if (!vm_parse_size(text, &size, error))
         return false;
     if (size && (size < LEAST || size > MOST))
         return vm_option_fail(error, "a stack takes from 136k to 1g");
@@ -76,7 +77,7 @@ static bool set_direct_memory(const Use *use, GError **error)
 {
     size_t size = 0;
 
-    if (!parse_size(use->value, &size, error))
+    if (!vm_parse_size(use->value, &size, error))
         return false;
     g_autofree char *bytes = g_strdup_printf("%zu", size);
     vm_set_property("sun.nio.MaxDirectMemorySize", bytes);

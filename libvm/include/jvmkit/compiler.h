@@ -4,6 +4,9 @@
 
 /* Threads. */
 
+/* False until the library has started far enough for a thread to be quiet. */
+bool vm_can_compile(void);
+
 /* Starts a daemon that runs `body` in the running state. It has no Thread object, the program
  * cannot see it, and it is quiet. False when the system refuses. */
 bool vm_thread_start_hidden(void (*body)(VmThread *thread));
@@ -37,11 +40,14 @@ typedef enum {
 
 VmFieldTrust vm_field_trust(const VmField *field);
 
-/* The bits of vm_method_hints. */
-enum { VM_HINT_FORCE_INLINE = 1 << 0, VM_HINT_NEVER_INLINE = 1 << 1 };
+enum {
+    VM_HINT_LIBRARY = 1 << 0, /* the boot loader has defined it */
+    VM_HINT_FORCE_INLINE = 1 << 1,
+    VM_HINT_NEVER_INLINE = 1 << 2,
+};
 
-/* What the JDK's annotations ask for a method. */
-uint32_t vm_method_hints(VmMethod *method);
+/* Where a method is from, and what the JDK's annotations ask for it. */
+uint32_t vm_method_hints(const VmMethod *method);
 
 /* The fields through which a method handle leads to the method that it runs. */
 typedef struct {
@@ -52,6 +58,9 @@ typedef struct {
 VmHandleFields vm_handle_fields(void);
 
 /* Options and observation. */
+
+/* A size such as 512k or 64m. `error` may be NULL. */
+bool vm_parse_size(const char *text, size_t *size, GError **error);
 
 /* Whether the user asked for runs that repeat exactly. */
 bool vm_is_deterministic(void);
@@ -72,3 +81,6 @@ bool vm_is_reported(const char *topic);
 /* An event with the members `data`, and its line for --log. Any thread may call it. */
 void vm_report(const char *topic, const char *name, const VmDatum *data, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Writes lines to standard error in one piece, with what could drive a terminal escaped. */
+void vm_show_text(const char *text);

@@ -91,6 +91,9 @@ VM_INLINE VmValue vm_object_value(const VmObject *object)
 /* The low 2 GiB also hold compiled code, from VM_CODE_START, and then the table of zones. */
 enum { VM_CODE_START = 0x78000000, VM_ZONES_START = 0x7ef00000 };
 
+/* Where a compiling engine has the code that calls the interpreter. */
+enum { VM_INTERPRETER_ENTRY = VM_CODE_START + 16 };
+
 /* Metadata lies in the low 2 GiB, so a pointer to it fits 32 bits. */
 
 VM_INLINE uint32_t vm_narrow(const void *metadata)

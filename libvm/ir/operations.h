@@ -1,0 +1,24 @@
+/* The arithmetic opcodes as IR: X(opcode, op, result type, type of the first input, kind). */
+#pragma once
+
+// clang-format off
+#define IR_INTEGER_ROWS(X, name) X(I##name, name, INT, INT, 0) X(L##name, name, LONG, LONG, 0)
+#define IR_NUMBER_ROWS(X, name) \
+    IR_INTEGER_ROWS(X, name) X(F##name, name, FLOAT, FLOAT, 0) X(D##name, name, DOUBLE, DOUBLE, 0)
+
+#define IR_BINARY_OPERATIONS(X) \
+    IR_NUMBER_ROWS(X, ADD) IR_NUMBER_ROWS(X, SUB) IR_NUMBER_ROWS(X, MUL) IR_NUMBER_ROWS(X, DIV) \
+    IR_INTEGER_ROWS(X, REM) IR_INTEGER_ROWS(X, AND) IR_INTEGER_ROWS(X, OR) IR_INTEGER_ROWS(X, XOR) \
+    IR_INTEGER_ROWS(X, SHL) IR_INTEGER_ROWS(X, SHR) IR_INTEGER_ROWS(X, USHR) \
+    X(LCMP, COMPARE, INT, LONG, 'l') \
+    X(FCMPL, COMPARE, INT, FLOAT, 'l')  X(FCMPG, COMPARE, INT, FLOAT, 'g') \
+    X(DCMPL, COMPARE, INT, DOUBLE, 'l') X(DCMPG, COMPARE, INT, DOUBLE, 'g')
+
+#define IR_UNARY_OPERATIONS(X) \
+    IR_NUMBER_ROWS(X, NEG) \
+    X(I2L, CONVERT, LONG, INT, 0)   X(I2F, CONVERT, FLOAT, INT, 0)   X(I2D, CONVERT, DOUBLE, INT, 0) \
+    X(L2I, CONVERT, INT, LONG, 0)   X(L2F, CONVERT, FLOAT, LONG, 0)  X(L2D, CONVERT, DOUBLE, LONG, 0) \
+    X(F2I, CONVERT, INT, FLOAT, 0)  X(F2L, CONVERT, LONG, FLOAT, 0)  X(F2D, CONVERT, DOUBLE, FLOAT, 0) \
+    X(D2I, CONVERT, INT, DOUBLE, 0) X(D2L, CONVERT, LONG, DOUBLE, 0) X(D2F, CONVERT, FLOAT, DOUBLE, 0) \
+    X(I2B, NARROW, INT, INT, 'B')   X(I2C, NARROW, INT, INT, 'C')    X(I2S, NARROW, INT, INT, 'S')
+// clang-format on
