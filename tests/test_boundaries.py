@@ -8,7 +8,8 @@ import pytest
 from support import BUILD, PROJECT_LIBRARIES, ROOT, compile_c, run
 from support.paths import plugins
 
-NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"]}
+NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"],
+         "ir": ["link", "classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = plugins("*")
 STAND_INS = re.compile(r"STAND_IN\(.*")  # what -XX:+UseG1GC and the like pick
@@ -56,6 +57,7 @@ def test_global_state_would_be_noticed():
     ("libclassfile", []),
     ("libverify", ["libclassfile/include"]),
     ("libvm/link", ["libclassfile/include", "libvm/include/jvmkit/link.h"]),
+    ("libvm/ir", ["libclassfile/include", "libvm/include"]),
     ("plugins", PUBLIC),
     ("libtext", ["libclassfile/include"]),
     ("libvm", [*PUBLIC, "libtext"]),
@@ -77,7 +79,7 @@ def test_public_header_stands_alone(header, tmp_path):
 def test_plugins_import_only_public_names():
     public = set(re.findall(r"\w+", "".join(header.read_text() for header in sources(*PUBLIC))))
     table = run("nm", "--dynamic", "--undefined-only", *PLUGINS).check().stdout
-    imported = set(re.findall(r"\b(?:vm|lk|cf|JVM)_\w+", table))
+    imported = set(re.findall(r"\b(?:vm|lk|ir|cf|JVM)_\w+", table))
     assert imported and imported <= public
 
 

@@ -34,10 +34,13 @@ static bool stores_into_final(const LkClass *cls, const CfCode *code)
 {
     CfInstruction store;
 
-    for (uint32_t bci = 0; bci < code->length && cf_decode(code, bci, &store); bci += store.length) {
+    for (uint32_t bci = 0; bci < code->length && cf_decode(code, bci, &store);
+         bci += store.length) {
         if (store.opcode != CF_OP_PUTSTATIC && store.opcode != CF_OP_PUTFIELD)
             continue;
-        const LkField *field = lk_declared_field(cls, vm_symbol(cf_ref_name(cls->file, store.index)), vm_symbol(cf_ref_descriptor(cls->file, store.index)));
+        const LkField *field =
+            lk_declared_field(cls, vm_symbol(cf_ref_name(cls->file, store.index)),
+                              vm_symbol(cf_ref_descriptor(cls->file, store.index)));
         if (field && field->access & CF_ACC_FINAL)
             return true;
     }
@@ -54,7 +57,8 @@ static bool keeps_its_finals(VmClass *cls)
         return cls->finality != CHANGES;
     for (uint32_t i = 0; i < cls->lk.method_count; i++) {
         const LkMethod *method = cls->lk.methods[i];
-        if (method->file->code && method->name->text[0] != '<' && stores_into_final(&cls->lk, method->file->code))
+        if (method->file->code && method->name->text[0] != '<' &&
+            stores_into_final(&cls->lk, method->file->code))
             found = CHANGES;
     }
     return (cls->finality = found) == KEEPS;
@@ -95,14 +99,15 @@ static uint32_t inlining_hint(const VmMethod *method)
 
 uint32_t vm_method_hints(const VmMethod *method)
 {
-    return inlining_hint(method) | (vm_method_owner(method)->loader == vm_boot_loader ? VM_HINT_LIBRARY : 0);
+    return inlining_hint(method) |
+           (vm_method_owner(method)->loader == vm_boot_loader ? VM_HINT_LIBRARY : 0);
 }
 
 static const VmField *field_at(VmKnownClass id, uint32_t offset)
 {
-    const LkClass *cls = &vm_known[id]->lk;
-    LkField *const *field = cls->fields;
-
+    if (!vm_known[id])
+        return NULL;
+    LkField *const *field = vm_known[id]->lk.fields;
     while ((*field)->offset != offset || (*field)->access & CF_ACC_STATIC)
         field++;
     return vm_field(*field);

@@ -44,9 +44,9 @@ void vm_primitives_init(VmThread *thread);
 /* supertypes.c */
 /* Sets the superclass and the interfaces of a class that is being defined. */
 bool vm_load_supertypes(VmThread *thread, CfArena *arena, VmClass *cls);
-/* For work that recurses through supertypes: fails with StackOverflowError when the stack is low.
- */
-bool vm_check_depth(VmThread *thread);
+/* For work that recurses through supertypes: fails with StackOverflowError unless the stack has
+ * `room` bytes left. */
+bool vm_check_depth(VmThread *thread, size_t room);
 
 /* constraints.c: JVMS 5.3.4 */
 /* Enters `cls` in the loader's dictionary, and returns it. If another class has its name there, the

@@ -222,7 +222,7 @@ static VmClass *derive(VmThread *thread, VmArena *home, const VmDefinition *defi
 
 static bool loads_as(VmThread *thread, VmLoader *loader, const LkClass *expected)
 {
-    return vm_check_depth(thread) &&
+    return vm_check_depth(thread, 0) &&
            vm_load_class(thread, loader, expected->name) == vm_class(expected);
 }
 

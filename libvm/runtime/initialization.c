@@ -6,6 +6,9 @@
 #include "runtime/text.h"
 #include "runtime/threads.h"
 
+/* A class that failed for want of stack in the VM's own recursion would stay unusable for good. */
+enum { ROOM_FOR_SUPERTYPES = 4 << 10 };
+
 /* One lock serves as the initialisation lock of every class. No Java code runs under it. */
 static GMutex lock;
 static GCond finished;
@@ -16,7 +19,7 @@ bool vm_link_class(VmThread *thread, VmClass *cls)
 
     if (cls->state != VM_CLASS_LOADED)
         return true;
-    if (!vm_check_depth(thread) || (cls->lk.super && !vm_link_class(thread, vm_super(cls))))
+    if (!vm_check_depth(thread, 0) || (cls->lk.super && !vm_link_class(thread, vm_super(cls))))
         return false;
     for (uint32_t i = 0; i < cls->lk.interface_count; i++)
         if (!vm_link_class(thread, vm_class(cls->lk.interfaces[i])))
@@ -131,7 +134,7 @@ static bool initialize(VmThread *thread, VmClass *cls, const VmClass *subtype)
 {
     if (vm_is_initialized(cls) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
         return true;
-    if (!vm_check_depth(thread) || !vm_link_class(thread, cls))
+    if (!vm_check_depth(thread, subtype ? 0 : ROOM_FOR_SUPERTYPES) || !vm_link_class(thread, cls))
         return false;
     VmClassState found = claim(thread, cls);
     if (found != VM_CLASS_LINKED)

@@ -13,7 +13,7 @@ typedef struct {
 } Kind;
 
 static const Kind collectors = {"gc", "collector", "vm_gc_plugin", "generational"};
-static const Kind engines = {"engine", "engine", "vm_engine_plugin", "threaded"};
+static const Kind engines = {"engine", "engine", "vm_engine_plugin", "jit"};
 
 static const char *libjvm_path(void)
 {

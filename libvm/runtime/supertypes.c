@@ -68,9 +68,9 @@ static VmClass *wait_for(VmThread *thread, const VmClass *cls, const LkSymbol *s
     return super;
 }
 
-bool vm_check_depth(VmThread *thread)
+bool vm_check_depth(VmThread *thread, size_t room)
 {
-    if ((const char *)__builtin_frame_address(0) >= thread->c_stack_limit)
+    if ((const char *)__builtin_frame_address(0) >= thread->c_stack_limit + room)
         return true;
     vm_throw_stack_overflow(thread);
     return false;
@@ -81,7 +81,7 @@ static LkClass *load_supertype(VmThread *thread, const VmClass *cls, uint16_t in
     const LkSymbol *name = vm_symbol(cf_name(cls->lk.file, index));
     VmClass *super = name == cls->lk.name ? NULL : vm_find_loaded_class(cls->loader, name);
 
-    if (!super && vm_check_depth(thread))
+    if (!super && vm_check_depth(thread, 0))
         super = wait_for(thread, cls, name);
     return super ? &super->lk : NULL;
 }

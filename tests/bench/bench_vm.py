@@ -77,7 +77,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help="only the cases of these names or tags")
     add("--suite", action="append", choices=suite_names(), help="repeatable; default programs")
-    add("--engine", action="append", help="repeatable; default threaded")
+    add("--engine", action="append", help="repeatable; default jit")
     add("--scale", type=float, default=0.1, help="multiplies the work; default 0.1")
     add("--repeat", type=int, default=3, help="timed pairs of runs; default 3")
     add("--warm-up", type=int, default=1, help="untimed pairs before them; default 1")
@@ -104,7 +104,7 @@ def main() -> None:
     for suite in suites:
         cases = [suite.case(name, options.scale)
                  for name, entry in suite.entries.items() if labels(entry) & wanted]
-        for engine in (options.engine or ["threaded"]) if cases else []:
+        for engine in (options.engine or ["jit"]) if cases else []:
             ours = [f"--engine={engine}", *options.modvm]
             print(f"{suite.name} at -Dscale={options.scale}: {shlex.join(['modvm', *ours])}"
                   f" / {shlex.join(['java', *options.java])}", flush=True)

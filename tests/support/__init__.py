@@ -4,7 +4,7 @@ from .compilers import PROJECT_LIBRARIES, compile_c, compile_java
 from .paths import BUILD, JAVA, JDK, MODE, MODVM, ROOT, TESTS, class_path, jar, tool
 from .processes import Result, run
 
-ENGINES = ("switch", "threaded")
+ENGINES = ("switch", "threaded", "jit")
 COLLECTORS = ("generational", "g1like", "marksweep", "semispace")  # those that collect
 
 __all__ = [

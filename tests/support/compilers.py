@@ -15,7 +15,7 @@ JAVAC = [JDK / "bin" / "javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC
 PUBLIC_HEADERS = sorted(ROOT.glob("lib*/include"))
 JNI_HEADERS = [JDK / "include", JDK / "include" / "linux"]
 PROJECT_LIBRARIES = {name: BUILD / "lib" / f"libjvmkit-{name}.a"
-                     for name in ("link", "verify", "classfile")}
+                     for name in ("ir", "link", "verify", "classfile")}
 
 
 def java_files(source: Path) -> list[Path]:

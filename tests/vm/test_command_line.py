@@ -194,9 +194,10 @@ def test_help_and_plugin_list(modvm):
                  "-jar", "-Xmx", "safepoint"]:
         assert part in text
     plugins = modvm("--list-plugins").check().stdout
-    for name in ["gc=epsilon", "gc=semispace", "engine=switch", "engine=threaded"]:
+    for name in ["gc=epsilon", "gc=semispace", "engine=switch", "engine=threaded",
+                 "engine=jit"]:
         assert f"--{name} " in plugins
-    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["generational", "threaded"]
+    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["generational", "jit"]
 
 
 @pytest.mark.parametrize("option, line", [
@@ -223,7 +224,7 @@ def test_collections_follow_the_options(modvm, classes):
     ("--line\nbreak", ["unknown option --line?break"]),
     ("--gc=g2", ["--gc=g2", COLLECTOR_NAMES]),
     ("--gc=", [COLLECTOR_NAMES]),
-    ("--engine=warp", ["--engine=warp", "switch, threaded"]),
+    ("--engine=warp", ["--engine=warp", "jit, switch, threaded"]),
     ("--gc=./absent.so", ["no such file", "semispace"]),
     (f"--gc={VM_FOLDER}/plugins/engine/switch.so", ["is no collector", "semispace"]),
     (f"--gc={JDK}/release", ["release", "semispace"]),
@@ -311,7 +312,7 @@ def test_stock_launcher_hosts_the_vm(java, classes, tmp_path):
     host = [f"-XXaltjvm={VM_FOLDER}", "-cp", classes]
     result = java(*host, "--gc=epsilon", "Probe", "property:java.vm.info", "property:java.home",
                   env={"JAVA_HOME": tmp_path}).check()
-    assert result.stdout == f"threaded engine, epsilon collector\n{JDK.resolve()}\n"
+    assert result.stdout == f"jit engine, epsilon collector\n{JDK.resolve()}\n"
     assert_refused(java(*host, "--gc=g2", "Probe"), COLLECTOR_NAMES)
 
 

@@ -11,6 +11,15 @@ from support.programs import Program, all_programs
 PROGRAMS = all_programs()
 STRESS_INTERVAL = 101
 SLOW_TIMEOUT = 1200
+EAGER = ("--jit-check", "--jit-sync", "--jit-thresholds=10,100")
+COMPILER_MODES = {
+    "eager": EAGER,
+    "first-call": ("--jit-check", "-Xcomp"),
+    "deopt-stress": (*EAGER, "--deopt-stress=500"),
+    "quick": ("-XX:TieredStopAtLevel=1", "--jit-thresholds=0,0", "--jit-sync"),
+    "baseline": (*EAGER, "--jit-baseline"),
+    "small-cache": ("--code-cache=256k", "--jit-thresholds=10,100"),
+}
 
 
 def row(program: Program, *choices: str, is_quick: bool = True):
@@ -32,7 +41,7 @@ def stress_interval(program: Program) -> int:
 
 
 @pytest.mark.parametrize("program, engine, gc", [
-    row(p, e, gc, is_quick=gc == turn_of(p) if e == "switch" else gc == "generational"
+    row(p, e, gc, is_quick=gc == turn_of(p) if e != "jit" else gc == "generational"
         or "gc" in p.tags)
     for p in PROGRAMS for e in ENGINES for gc in COLLECTORS])
 def test_collector(program, engine, gc):
@@ -42,23 +51,35 @@ def test_collector(program, engine, gc):
 @pytest.mark.parametrize("program, gc", [
     row(p, gc, is_quick=False) for p in PROGRAMS for gc in COLLECTORS])
 def test_verified(program, gc):
-    check(program, "threaded", f"--gc={gc}", "--verify-heap",
+    check(program, "jit", f"--gc={gc}", "--verify-heap", *EAGER,
           f"--gc-stress={stress_interval(program) * 20}", timeout=SLOW_TIMEOUT)
 
 
+def mode_of(program: Program) -> str:
+    return list(COMPILER_MODES)[zlib.crc32(program.name.encode()) // 7 % len(COMPILER_MODES)]
+
+
+@pytest.mark.parametrize("program, mode, gc", [
+    row(p, mode, gc, is_quick=gc == turn_of(p) and mode in ("eager", mode_of(p)))
+    for p in PROGRAMS for mode in COMPILER_MODES for gc in COLLECTORS])
+def test_compiled(program, mode, gc):
+    check(program, "jit", f"--gc={gc}", *COMPILER_MODES[mode], timeout=SLOW_TIMEOUT)
+
+
 @pytest.mark.parametrize("program, engine", [
-    row(p, e, is_quick=e == "threaded" and "core" in p.tags)
+    row(p, e, is_quick=e == "jit" and "core" in p.tags)
     for p in PROGRAMS if "collects" not in p.tags for e in ENGINES])
 def test_epsilon(program, engine):
     check(program, engine, "--gc=epsilon")
 
 
 @pytest.mark.parametrize("program, engine, gc", [
-    row(p, e, gc, is_quick=gc == turn_of(p) if e == "threaded" else gc == "semispace"
+    row(p, e, gc, is_quick=gc == turn_of(p) if e == "jit" else gc == "semispace"
         and "core" in p.tags)
     for p in PROGRAMS for e in ENGINES for gc in COLLECTORS])
 def test_stress(program, engine, gc):
-    check(program, engine, f"--gc={gc}", f"--gc-stress={stress_interval(program)}")
+    check(program, engine, f"--gc={gc}", f"--gc-stress={stress_interval(program)}",
+          *(EAGER if engine == "jit" else ()))
 
 
 @pytest.mark.parametrize("program, engine", [

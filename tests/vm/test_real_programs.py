@@ -14,7 +14,7 @@ BENCHMARK_SCALE = 0.1
 
 @pytest.mark.parametrize("suite, name", CASES)
 def test_small(suite, name):
-    assert_matches_java([MODVM, "--engine=threaded"], suite.case(name, SMALL_SCALE))
+    assert_matches_java([MODVM, "--jit-check"], suite.case(name, SMALL_SCALE))
 
 
 @pytest.mark.full

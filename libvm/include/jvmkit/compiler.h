@@ -49,7 +49,8 @@ enum {
 /* Where a method is from, and what the JDK's annotations ask for it. */
 uint32_t vm_method_hints(const VmMethod *method);
 
-/* The fields through which a method handle leads to the method that it runs. */
+/* The fields through which a method handle leads to the method that it runs. Each is NULL
+ * until its class is loaded. */
 typedef struct {
     const VmField *form, *entry;
     const VmField *target; /* of a MemberName: a narrowed VmMethod */

@@ -8,7 +8,8 @@ enum { MOST_THREADED_RESULTS = 8 };
 
 void make_call(Builder *b, const Invocation *call, IrCallKind kind, IrNode *selector)
 {
-    IrNode *node = ir_node_new(b->graph, IR_CALL, call->result_type, call->count + (selector != NULL), NULL);
+    IrNode *node =
+        ir_node_new(b->graph, IR_CALL, call->result_type, call->count + (selector != NULL), NULL);
 
     memcpy(node->inputs, call->args, call->count * sizeof *call->args);
     if (selector)
@@ -35,7 +36,8 @@ static void call_exactly(Builder *b, Invocation call, const LkMethod *method)
         make_call(b, &call, IR_CALL_DIRECT, NULL);
         return;
     }
-    LibraryVerdict verdict = traits & IR_TRAIT_LIBRARY ? expand_library_call(b, &call) : LIBRARY_UNKNOWN;
+    LibraryVerdict verdict =
+        traits & IR_TRAIT_LIBRARY ? expand_library_call(b, &call) : LIBRARY_UNKNOWN;
     bool is_intrinsic = verdict == LIBRARY_UNKNOWN && traits & IR_TRAIT_INTRINSIC;
     if (verdict == LIBRARY_EXPANDED || is_intrinsic)
         b->host->note_absorbed(b->host, method);
@@ -48,17 +50,22 @@ static const LkMethod *select_for(const LkClass *cls, const LkMethod *method, Ir
 {
     if (!lk_is_subtype(cls, method->owner) || lk_is_interface(cls))
         return NULL;
-    return lk_select(cls, (LkMethod *)method, kind == IR_CALL_INTERFACE ? CF_REF_INVOKE_INTERFACE : CF_REF_INVOKE_VIRTUAL, NULL);
+    return lk_select(cls, (LkMethod *)method,
+                     kind == IR_CALL_INTERFACE ? CF_REF_INVOKE_INTERFACE : CF_REF_INVOKE_VIRTUAL,
+                     NULL);
 }
 
 /* The only method that the call can run; or NULL. */
 static const LkMethod *only_target(Builder *b, const Invocation *call, IrCallKind kind)
 {
     IrStamp stamp = ir_stamp(&b->folder, call->args[0]);
-    bool is_useful = stamp.cls && !lk_is_interface(stamp.cls) && lk_is_subtype(stamp.cls, call->method->owner);
-    const LkMethod *target = select_for(is_useful ? stamp.cls : call->method->owner, call->method, kind);
+    bool is_useful =
+        stamp.cls && !lk_is_interface(stamp.cls) && lk_is_subtype(stamp.cls, call->method->owner);
+    const LkMethod *target =
+        select_for(is_useful ? stamp.cls : call->method->owner, call->method, kind);
 
-    if (!target || (is_useful && stamp.is_exact) || (target->access | target->owner->access) & CF_ACC_FINAL)
+    if (!target || (is_useful && stamp.is_exact) ||
+        (target->access | target->owner->access) & CF_ACC_FINAL)
         return target;
     if (lk_is_interface(target->owner) || !ir_does(b->graph, IR_STEP_HIERARCHY))
         return NULL;
@@ -66,20 +73,23 @@ static const LkMethod *only_target(Builder *b, const Invocation *call, IrCallKin
 }
 
 /* Tests for the classes in the profile. Control is lost when they are all that can come. */
-static void call_seen_classes(Builder *b, const Invocation *call, IrCallKind kind, const IrClassProfile *profile)
+static void call_seen_classes(Builder *b, const Invocation *call, IrCallKind kind,
+                              const IrClassProfile *profile)
 {
     uint64_t left = profile->total, listed = 0;
 
     for (uint32_t i = 0; i < IR_CLASS_ROWS; i++)
         listed += profile->counts[i];
     bool is_complete = listed == left && !has_trapped(b, IR_REASON_PROFILE);
-    for (uint32_t i = 0; i < IR_CLASS_ROWS && profile->classes[i] && is_reached(b); left -= profile->counts[i++]) {
+    for (uint32_t i = 0; i < IR_CLASS_ROWS && profile->classes[i] && is_reached(b);
+         left -= profile->counts[i++]) {
         const LkMethod *target = select_for(profile->classes[i], call->method, kind);
         IrTest test = {IR_EQ, class_of(b, call->args[0]), ir_class(b->graph, profile->classes[i])};
         float share = (float)profile->counts[i] / (float)left;
         if (!target || ir_decide(&b->folder, &test) == IR_FALSE)
             continue;
-        if (!is_complete && (share < WORTH_A_TEST || (share < 0.9F && !would_inline(b, target, share))))
+        if (!is_complete &&
+            (share < WORTH_A_TEST || (share < 0.9F && !would_inline(b, target, share))))
             return;
         IrBlock *otherwise = NULL;
         if (is_complete && profile->counts[i] == left)
@@ -96,21 +106,25 @@ static void call_seen_classes(Builder *b, const Invocation *call, IrCallKind kin
 static void call_by_receiver(Builder *b, const Invocation *call, IrTarget target, bool has_profile)
 {
     IrNode *receiver = call->args[0];
-    const LkMethod *only = target.kind == IR_CALL_DIRECT ? call->method : only_target(b, call, target.kind);
+    const LkMethod *only =
+        target.kind == IR_CALL_DIRECT ? call->method : only_target(b, call, target.kind);
     IrClassProfile profile = {0};
 
     if (!only && has_profile)
         note_class(b, receiver);
     bool is_seen = !only && has_profile && seen_classes(b, &profile);
-    for (uint32_t i = 0; is_seen && target.receiver_type && i < IR_CLASS_ROWS && profile.classes[i]; i++)
+    for (uint32_t i = 0; is_seen && target.receiver_type && i < IR_CLASS_ROWS && profile.classes[i];
+         i++)
         is_seen = lk_is_subtype(profile.classes[i], target.receiver_type);
     if (is_seen)
         call_seen_classes(b, call, target.kind, &profile);
     if (!is_reached(b))
         return;
     /* The search of the itable is itself the check for the method's own interface. */
-    if (target.receiver_type && (only || target.kind != IR_CALL_INTERFACE || target.receiver_type != call->method->owner))
-        guard(b, (IrTest){IR_INSTANCE, receiver, ir_class(b->graph, target.receiver_type)}, IR_REASON_RARE);
+    if (target.receiver_type &&
+        (only || target.kind != IR_CALL_INTERFACE || target.receiver_type != call->method->owner))
+        guard(b, (IrTest){IR_INSTANCE, receiver, ir_class(b->graph, target.receiver_type)},
+              IR_REASON_RARE);
     if (only)
         call_exactly(b, *call, only);
     else
@@ -119,7 +133,9 @@ static void call_by_receiver(Builder *b, const Invocation *call, IrTarget target
 
 static IrCallKind dispatch_of(const LkMethod *method)
 {
-    return method->index == LK_NO_INDEX ? IR_CALL_DIRECT : lk_is_interface(method->owner) ? IR_CALL_INTERFACE : IR_CALL_VIRTUAL;
+    return method->index == LK_NO_INDEX     ? IR_CALL_DIRECT
+           : lk_is_interface(method->owner) ? IR_CALL_INTERFACE
+                                            : IR_CALL_VIRTUAL;
 }
 
 /* The library's own code erases types before it comes here, but keeps their sizes. */
@@ -138,13 +154,22 @@ static void call_linker(Builder *b, Invocation call, IrLinker linker)
 {
     IrHandleFields fields = b->host->handle_fields(b->host);
     const Invocation whole = call;
-    IrNode *member = linker == IR_LINKER_INVOKE_BASIC ? get_field(b, get_field(b, call.args[0], fields.form), fields.entry) : call.args[--call.count];
+
+    if (!fields.target || (linker == IR_LINKER_INVOKE_BASIC && (!fields.form || !fields.entry))) {
+        trap(b, IR_REASON_UNRESOLVED);
+        return;
+    }
+    IrNode *member = linker == IR_LINKER_INVOKE_BASIC
+                         ? get_field(b, get_field(b, call.args[0], fields.form), fields.entry)
+                         : call.args[--call.count];
     IrNode *number = get_field(b, member, fields.target);
-    const LkMethod *target = ir_is_constant(number) ? b->host->numbered_method(b->host, (int32_t)number->value) : NULL;
+    const LkMethod *target =
+        ir_is_constant(number) ? b->host->numbered_method(b->host, (int32_t)number->value) : NULL;
 
     if (linker >= IR_LINKER_SPECIAL)
         check_null(b, call.args[0]);
-    if (!target || !takes(target, &call) || (linker == IR_LINKER_SPECIAL && target->access & CF_ACC_ABSTRACT)) {
+    if (!target || !takes(target, &call) ||
+        (linker == IR_LINKER_SPECIAL && target->access & CF_ACC_ABSTRACT)) {
         if (linker <= IR_LINKER_SPECIAL)
             make_call(b, &call, IR_CALL_INDIRECT, number);
         else
@@ -159,7 +184,8 @@ static void call_linker(Builder *b, Invocation call, IrLinker linker)
 
 static bool is_branch_or_return(CfOpcode opcode)
 {
-    return cf_op_info[opcode].flow == CF_FLOW_BRANCH || (opcode >= CF_OP_IRETURN && opcode <= CF_OP_ARETURN);
+    return cf_op_info[opcode].flow == CF_FLOW_BRANCH ||
+           (opcode >= CF_OP_IRETURN && opcode <= CF_OP_ARETURN);
 }
 
 /* A branch on the result is read once for each way in which the callee returns, where its outcome
@@ -171,7 +197,9 @@ static void go_on_after(Builder *b, Arrival *results)
 
     for (const Arrival *result = results; result; result = result->next)
         ways++;
-    if (ways < 2 || ways > MOST_THREADED_RESULTS || !results->values[0] || b->refusal || next == scope->flow->blocks[scope->block].end || !is_branch_or_return(scope->code->bytes[next])) {
+    if (ways < 2 || ways > MOST_THREADED_RESULTS || !results->values[0] || b->refusal ||
+        next == scope->flow->blocks[scope->block].end ||
+        !is_branch_or_return(scope->code->bytes[next])) {
         IrNode *value = merge(b, results);
         if (value)
             push(b, value);
@@ -189,7 +217,9 @@ static Invocation pop_arguments(const Builder *b, const IrTarget *target)
 {
     Scope *scope = b->scope;
     CfStackEffect effect = cf_stack_effect(scope->method->owner->file, &scope->now);
-    Invocation call = {.method = target->method, .args = ir_array(b->graph, IrNode *, effect.pops + 1), .result_type = ir_type_of(effect.type)};
+    Invocation call = {.method = target->method,
+                       .args = ir_array(b->graph, IrNode *, effect.pops + 1),
+                       .result_type = ir_type_of(effect.type)};
 
     scope->top -= effect.pops;
     for (uint32_t i = scope->top; i < scope->top_before; i++)

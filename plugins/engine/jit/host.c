@@ -2,7 +2,7 @@
 #include "jit.h"
 
 enum {
-    LARGE_CODE = 2000,       /* bytes on the usual paths of a method that is not inlined again */
+    LARGE_CODE = 2000,        /* bytes on the usual paths of a method that is not inlined again */
     MOST_RECOMPILATIONS = 12, /* after which a method's code speculates on nothing */
 };
 
@@ -24,7 +24,8 @@ static const CfCode *code(IrHost *host, const LkMethod *of)
 {
     VmMethod *method = vm_method(of);
 
-    if (of->access & (CF_ACC_NATIVE | CF_ACC_ABSTRACT) || vm_method_owner(method)->state == VM_CLASS_LOADED)
+    if (of->access & (CF_ACC_NATIVE | CF_ACC_ABSTRACT) ||
+        vm_method_owner(method)->state == VM_CLASS_LOADED)
         return NULL;
     if (method->entry)
         return method->code;
@@ -45,10 +46,14 @@ static uint32_t find_traits(VmMethod *method)
     uint32_t hints = vm_method_hints(method);
     JIT_LOCKED;
 
-    return (hints & VM_HINT_LIBRARY ? IR_TRAIT_LIBRARY : 0) | (method->intrinsic ? IR_TRAIT_INTRINSIC : 0) |
-           (hints & VM_HINT_FORCE_INLINE ? IR_TRAIT_FORCE_INLINE : 0) | (hints & VM_HINT_NEVER_INLINE ? IR_TRAIT_NEVER_INLINE : 0) |
+    return (hints & VM_HINT_LIBRARY ? IR_TRAIT_LIBRARY : 0) |
+           (method->intrinsic ? IR_TRAIT_INTRINSIC : 0) |
+           (hints & VM_HINT_FORCE_INLINE ? IR_TRAIT_FORCE_INLINE : 0) |
+           (hints & VM_HINT_NEVER_INLINE ? IR_TRAIT_NEVER_INLINE : 0) |
            (method->is_watched ? IR_TRAIT_OPAQUE : 0) |
-           (record && record->code[OPTIMIZED] && record->code[OPTIMIZED]->hot_size > LARGE_CODE ? IR_TRAIT_LARGE : 0);
+           (record && record->code[OPTIMIZED] && record->code[OPTIMIZED]->hot_size > LARGE_CODE
+                ? IR_TRAIT_LARGE
+                : 0);
 }
 
 static Facts *facts_of(Compilation *c, const LkMethod *method)
@@ -100,9 +105,12 @@ static const LkClass *resolve_class(IrHost *host, const LkMethod *user, const Cf
 {
     bool is_array = use->opcode == CF_OP_NEWARRAY || use->opcode == CF_OP_ANEWARRAY;
     RUNNING(compilation_of(host));
-    const VmClass *cls = is_array ? vm_resolve_array(thread, vm_method(user), use) : vm_resolve_class(thread, vm_class(user->owner), use->index);
+    const VmClass *cls = is_array ? vm_resolve_array(thread, vm_method(user), use)
+                                  : vm_resolve_class(thread, vm_class(user->owner), use->index);
 
-    if (!succeeded(thread) || (use->opcode == CF_OP_NEW && (cls->lk.access & (CF_ACC_ABSTRACT | CF_ACC_INTERFACE) || cls->shape == VM_SHAPE_MIRROR)))
+    if (!succeeded(thread) ||
+        (use->opcode == CF_OP_NEW &&
+         (cls->lk.access & (CF_ACC_ABSTRACT | CF_ACC_INTERFACE) || cls->shape == VM_SHAPE_MIRROR)))
         return NULL;
     return &cls->lk;
 }
@@ -115,16 +123,22 @@ static const LkField *resolve_field(IrHost *host, const LkMethod *user, const Cf
     return succeeded(thread) ? &field->lk : NULL;
 }
 
-static bool resolve_call(IrHost *host, const LkMethod *user, const CfInstruction *use, IrTarget *target)
+static bool resolve_call(IrHost *host, const LkMethod *user, const CfInstruction *use,
+                         IrTarget *target)
 {
-    static const IrCallKind kinds[] = {[VM_DISPATCH_DIRECT] = IR_CALL_DIRECT, [VM_DISPATCH_VIRTUAL] = IR_CALL_VIRTUAL, [VM_DISPATCH_INTERFACE] = IR_CALL_INTERFACE};
+    static const IrCallKind kinds[] = {[VM_DISPATCH_DIRECT] = IR_CALL_DIRECT,
+                                       [VM_DISPATCH_VIRTUAL] = IR_CALL_VIRTUAL,
+                                       [VM_DISPATCH_INTERFACE] = IR_CALL_INTERFACE};
     RUNNING(compilation_of(host));
     const VmCall *call = vm_resolve_call(thread, vm_method(user), use);
 
     if (!succeeded(thread))
         return false;
-    *target = (IrTarget){&call->method->lk, kinds[call->dispatch], call->receiver_type ? &call->receiver_type->lk : NULL,
-                         call->appendix ? lasting_constant(compilation_of(host), call->appendix, vm_class(user->owner)) : NULL};
+    *target = (IrTarget){&call->method->lk, kinds[call->dispatch],
+                         call->receiver_type ? &call->receiver_type->lk : NULL,
+                         call->appendix ? lasting_constant(compilation_of(host), call->appendix,
+                                                           vm_class(user->owner))
+                                        : NULL};
     return true;
 }
 
@@ -140,7 +154,8 @@ static IrNode *resolve_constant(IrHost *host, const LkMethod *user, const CfInst
     vm_resolve_constant(thread, vm_class(user->owner), use->index, &value, &root);
     if (!succeeded(thread))
         return NULL;
-    return root ? lasting_constant(compilation_of(host), root, vm_class(user->owner)) : ir_number(host->graph, type, value.j);
+    return root ? lasting_constant(compilation_of(host), root, vm_class(user->owner))
+                : ir_number(host->graph, type, value.j);
 }
 
 static const LkClass *find_type(IrHost *host, const LkClass *from, CfText descriptor)
@@ -169,7 +184,9 @@ static IrClassState class_state(G_GNUC_UNUSED IrHost *host, const LkClass *cls)
 {
     VmClassState state = vm_class(cls)->state;
 
-    return state == VM_CLASS_INITIALIZED ? IR_INITIALIZED : state == VM_CLASS_INITIALIZING ? IR_INITIALIZING : IR_UNINITIALIZED;
+    return state == VM_CLASS_INITIALIZED    ? IR_INITIALIZED
+           : state == VM_CLASS_INITIALIZING ? IR_INITIALIZING
+                                            : IR_UNINITIALIZED;
 }
 
 static bool has_finalizer(G_GNUC_UNUSED IrHost *host, const LkClass *cls)
@@ -198,7 +215,8 @@ static bool assume_final(IrHost *host, const LkMethod *of)
 
 static bool is_immutable(G_GNUC_UNUSED IrHost *host, const LkField *field)
 {
-    VmFieldTrust trust = field->access & CF_ACC_STATIC ? VM_TRUST_NONE : vm_field_trust(vm_field(field));
+    VmFieldTrust trust =
+        field->access & CF_ACC_STATIC ? VM_TRUST_NONE : vm_field_trust(vm_field(field));
 
     return trust == VM_TRUST_FINAL || (trust == VM_TRUST_STABLE && field->access & CF_ACC_FINAL);
 }
@@ -207,7 +225,8 @@ static IrHandleFields handle_fields(G_GNUC_UNUSED IrHost *host)
 {
     VmHandleFields fields = vm_handle_fields();
 
-    return (IrHandleFields){&fields.form->lk, &fields.entry->lk, &fields.target->lk};
+    return (IrHandleFields){(const LkField *)fields.form, (const LkField *)fields.entry,
+                            (const LkField *)fields.target};
 }
 
 static const LkMethod *numbered_method(G_GNUC_UNUSED IrHost *host, int32_t number)
@@ -215,7 +234,8 @@ static const LkMethod *numbered_method(G_GNUC_UNUSED IrHost *host, int32_t numbe
     return vm_widen((uint32_t)number);
 }
 
-static uint32_t *counters(G_GNUC_UNUSED IrHost *host, const LkMethod *method, uint32_t bci, IrCounterKind kind, uint32_t count)
+static uint32_t *counters(G_GNUC_UNUSED IrHost *host, const LkMethod *method, uint32_t bci,
+                          IrCounterKind kind, uint32_t count)
 {
     Record *record = count ? record_of(vm_method(method)) : find_record(vm_method(method));
 
@@ -235,7 +255,8 @@ static void add_seen_class(IrClassProfile *profile, const LkClass *cls, uint32_t
     profile->total += count;
 }
 
-static bool class_profile(IrHost *host, const LkMethod *method, uint32_t bci, IrClassProfile *profile)
+static bool class_profile(IrHost *host, const LkMethod *method, uint32_t bci,
+                          IrClassProfile *profile)
 {
     const volatile uint32_t *row = counters(host, method, bci, IR_OF_CLASSES, 0);
 
@@ -259,7 +280,9 @@ static bool has_trapped(IrHost *host, const LkMethod *method, uint32_t bci, IrRe
     const Record *record = find_record(vm_method(method));
     bool is_optional = reason == IR_REASON_UNREACHED || reason == IR_REASON_PROFILE;
 
-    return (is_optional && compilation_of(host)->task.record->recompilations >= MOST_RECOMPILATIONS) || (record && record_has_trap(record, bci, reason));
+    return (is_optional &&
+            compilation_of(host)->task.record->recompilations >= MOST_RECOMPILATIONS) ||
+           (record && record_has_trap(record, bci, reason));
 }
 
 void init_host(Compilation *c)
@@ -288,7 +311,8 @@ void init_host(Compilation *c)
         .class_profile = class_profile,
         .has_trapped = has_trapped,
         .note_absorbed = note_absorbed,
-        .note_inlining = c->task.level == OPTIMIZED && vm_is_reported("jit") ? report_inlining : NULL,
+        .note_inlining =
+            c->task.level == OPTIMIZED && vm_is_reported("jit") ? report_inlining : NULL,
         .after_pass = options.checks_ir || options.ir_pattern ? report_pass : NULL,
         .collects_profile = c->task.level < options.levels,
         .uses_profile = c->task.level == OPTIMIZED,
