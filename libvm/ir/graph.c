@@ -109,6 +109,7 @@ IrNode *ir_node_new(IrGraph *graph, IrOp op, IrType type, uint32_t count, IrNode
     node->type = type;
     node->id = graph->node_count++;
     node->input_count = count;
+    node->place = graph->place;
     node->inputs = (IrNode **)(node + 1);
     for (uint32_t i = 0; inputs && i < count; i++)
         node->inputs[i] = inputs[i];
@@ -124,6 +125,7 @@ IrNode *ir_node_copy(IrGraph *graph, const IrNode *node)
     copy->flags = node->flags;
     copy->state = node->state;
     copy->cls = node->cls;
+    copy->place = node->place;
     copy->value = node->value;
     return copy;
 }

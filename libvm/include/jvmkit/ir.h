@@ -99,6 +99,8 @@ enum {
     X(STRESS,         "stress",         IR_EFFECT)             /* 1 now and then */ \
     X(GUARD,          "guard",          IR_EFFECT | IR_TESTS)  /* deoptimises unless it holds; cause; state */ \
     X(POLL,           "poll",           IR_EFFECT)             /* starts a method or a loop; state */ \
+    X(CHECKPOINT,     "checkpoint",     IR_EFFECT)             /* a state that holds up to the next effect */ \
+    X(TALLY,          "tally",          IR_EFFECT)             /* adds value to the IrTally kind */ \
     X(COUNT,          "count",          IR_EFFECT)             /* counters; with a state, it reports hot code */ \
     X(NOTE_CLASS,     "note_class",     IR_EFFECT)             /* object or null; counters */ \
     X(GOTO,           "goto",           IR_EFFECT | IR_ENDS) \
@@ -178,6 +180,9 @@ typedef enum {
     IR_IS_FINALIZED = 'f',
 } IrClassFlag;
 
+/* What escape analysis saves. */
+typedef enum { IR_BYTES_REMOVED, IR_BYTES_ON_STACK, IR_LOCKS_REMOVED, IR_TALLY_COUNT } IrTally;
+
 /* IrNode.flags */
 enum {
     IR_NON_NULL = 1 << 0,
@@ -213,6 +218,13 @@ typedef struct {
     } rows[];
 } IrCases;
 
+/* An instruction, and the call that its method is inlined at. */
+typedef struct IrPlace {
+    const LkMethod *method;
+    uint32_t bci;
+    const struct IrPlace *outer;
+} IrPlace;
+
 struct IrNode {
     uint8_t op;        /* an IrOp */
     uint8_t type;      /* an IrType */
@@ -229,7 +241,7 @@ struct IrNode {
     IrNode *replacement; /* once set, users mean that node: see ir_actual */
     const LkClass *cls;  /* what a reference is an instance of; NULL when unknown */
     union {
-        int64_t value; /* an int is sign-extended; floating point is its bits */
+        int64_t value;          /* an int is sign-extended; floating point is its bits */
         const IrObject *object; /* NULL for null */
         const LkField *field;
         const LkClass *holder; /* the class that an array is known to have; may be NULL */
@@ -242,6 +254,7 @@ struct IrNode {
             uint32_t bci;    /* in the state's method: what to blame */
         } cause;
     };
+    const IrPlace *place;   /* that it stems from, if the host keeps_places; may be NULL */
     struct IrFact *facts;   /* see ir_fold.h */
     IrNode *next_in_bucket; /* likewise */
 };
@@ -254,12 +267,15 @@ typedef enum {
     IR_THROWN,  /* it looks for a handler of the one value on the stack */
 } IrResume;
 
+enum { IR_BOXED = 'b', IR_REAL = 'r' };
+
 /* An interpreter frame. `values` are the locals, the object that a synchronized method has locked,
  * and the stack. A dead slot, and the second of a long or double, is NULL.
  *
  * An IR_VIRTUAL value is an object that was never allocated, with one input for each instance field
- * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is set it
- * is a box, and has the inputs of an IR_BOX. Equal nodes in one chain of states are one object. */
+ * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is
+ * IR_BOXED it has the inputs of an IR_BOX, and if IR_REAL just the object, of which only the locks
+ * have been left out. Equal nodes in one chain of states are one object. */
 struct IrState {
     IrState *outer; /* the frame that this one is inlined into, or NULL */
     const LkMethod *method;
@@ -276,6 +292,7 @@ struct IrBlock {
     uint32_t predecessor_count, successor_count;
     IrBlock **predecessors, **successors;
     IrNode *first, *last; /* phis come first */
+    bool has_checkpoint;  /* while it is being built: nothing has had an effect since one */
     float frequency;      /* for each run of the graph */
 
     /* From ir_analyze. */
@@ -301,9 +318,10 @@ struct IrGraph {
     const LkMethod *method;
     int32_t entry_bci; /* the loop that it is entered at, with the live locals as parameters */
     IrBlock *entry;
-    bool is_irreducible; /* it then has no IrLoops */
+    bool is_irreducible;                           /* it then has no IrLoops */
     uint32_t node_count, block_count, state_count; /* ids lie below these */
     uint32_t mark;
+    const IrPlace *place; /* of new nodes */
     IrNode *constants[256];
 
     /* From ir_analyze. */
@@ -313,15 +331,18 @@ struct IrGraph {
     uint32_t loop_count;
 };
 
-#define IR_EACH_BLOCK(graph, block) \
-    for (IrBlock **block##_at = (graph)->blocks, *block; block##_at < (graph)->blocks + (graph)->length && (block = *block##_at); block##_at++)
+#define IR_EACH_BLOCK(graph, block)                      \
+    for (IrBlock **block##_at = (graph)->blocks, *block; \
+         block##_at < (graph)->blocks + (graph)->length && (block = *block##_at); block##_at++)
 
 /* The body may remove or move `node`. */
-#define IR_EACH_NODE(block, node) \
-    for (IrNode *node = (block)->first, *node##_next; node && (node##_next = node->next, true); node = node##_next)
+#define IR_EACH_NODE(block, node)                                                               \
+    for (IrNode *node = (block)->first, *node##_next; node && (node##_next = node->next, true); \
+         node = node##_next)
 
-#define IR_EACH_PHI(block, phi) \
-    for (IrNode *phi = (block)->first, *phi##_next; phi && phi->op == IR_PHI && (phi##_next = phi->next, true); phi = phi##_next)
+#define IR_EACH_PHI(block, phi)                     \
+    for (IrNode *phi = (block)->first, *phi##_next; \
+         phi && phi->op == IR_PHI && (phi##_next = phi->next, true); phi = phi##_next)
 
 /* Zeroed memory that lasts as long as the graph. */
 #define ir_array(graph, type, count) cf_arena_array((graph)->arena, type, count)
@@ -331,6 +352,12 @@ struct IrGraph {
 static inline bool ir_has(const IrNode *node, uint32_t properties)
 {
     return ir_op_info[node->op].properties & properties;
+}
+
+/* Whether running it a second time could be noticed. */
+static inline bool ir_has_side_effect(const IrNode *node)
+{
+    return ir_has(node, IR_BARRIER) || node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT;
 }
 
 static inline bool ir_is_floating(IrType type)
@@ -388,8 +415,9 @@ IrGraph *ir_graph_new(CfArena *arena, IrHost *host, const LkMethod *method);
 
 /* A node in no block. `inputs` are copied; NULL leaves them for the caller to fill. */
 IrNode *ir_node_new(IrGraph *graph, IrOp op, IrType type, uint32_t count, IrNode *const *inputs);
-#define ir_make(graph, op, type, ...) \
-    ir_node_new(graph, op, type, sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *), (IrNode *[]){__VA_ARGS__})
+#define ir_make(graph, op, type, ...)                                                  \
+    ir_node_new(graph, op, type, sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *), \
+                (IrNode *[]){__VA_ARGS__})
 /* The copy lies in no block, and shares the state. */
 IrNode *ir_node_copy(IrGraph *graph, const IrNode *node);
 
@@ -426,7 +454,8 @@ IrState *ir_state_map(IrGraph *graph, IrState *state, IrValueMap map, void *cont
 
 /* Shows the values of a chain that lie in blocks, looking inside virtual objects. It skips the
  * states that it has shown since ir_forget_states. */
-void ir_visit_state(IrGraph *graph, IrState *state, void (*visit)(IrNode *value, void *context), void *context);
+void ir_visit_state(IrGraph *graph, IrState *state, void (*visit)(IrNode *value, void *context),
+                    void *context);
 
 static inline void ir_forget_states(IrGraph *graph)
 {
@@ -443,7 +472,8 @@ void ir_unlink(IrBlock *from, IrBlock *to);
 /* Ends `from` with a jump. */
 void ir_goto(IrGraph *graph, IrBlock *from, IrBlock *to);
 uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor);
-/* Moves `node` and what follows it, with the successors, to a new block. The old one is left open. */
+/* Moves `node` and what follows it, with the successors, to a new block. The old one is left open.
+ */
 IrBlock *ir_split_block(IrGraph *graph, IrNode *node);
 
 /* Drops the blocks that cannot be reached, and finds the order, dominators and loops. */

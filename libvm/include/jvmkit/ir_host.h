@@ -5,12 +5,12 @@
 
 /* What IrHost.traits gives. */
 enum {
-    IR_TRAIT_LIBRARY = 1 << 0,      /* the boot loader's: its name says what it does */
-    IR_TRAIT_INTRINSIC = 1 << 1,    /* the host has its own version */
+    IR_TRAIT_LIBRARY = 1 << 0,   /* the boot loader's: its name says what it does */
+    IR_TRAIT_INTRINSIC = 1 << 1, /* the host has its own version */
     IR_TRAIT_FORCE_INLINE = 1 << 2,
     IR_TRAIT_NEVER_INLINE = 1 << 3,
-    IR_TRAIT_OPAQUE = 1 << 4,       /* each call must really be made */
-    IR_TRAIT_LARGE = 1 << 5,        /* its own optimised code is large */
+    IR_TRAIT_OPAQUE = 1 << 4, /* each call must really be made */
+    IR_TRAIT_LARGE = 1 << 5,  /* its own optimised code is large */
 };
 
 /* The signature-polymorphic methods that pass their arguments on to another method. */
@@ -62,7 +62,8 @@ struct IrHost {
     /* The operands of instructions in `user`. For an array allocation, the array's class. */
     const LkClass *(*resolve_class)(IrHost *host, const LkMethod *user, const CfInstruction *use);
     const LkField *(*resolve_field)(IrHost *host, const LkMethod *user, const CfInstruction *use);
-    bool (*resolve_call)(IrHost *host, const LkMethod *user, const CfInstruction *use, IrTarget *target);
+    bool (*resolve_call)(IrHost *host, const LkMethod *user, const CfInstruction *use,
+                         IrTarget *target);
     /* For aconst_null, the const and push instructions, and ldc. */
     IrNode *(*resolve_constant)(IrHost *host, const LkMethod *user, const CfInstruction *use);
 
@@ -87,15 +88,18 @@ struct IrHost {
     const LkMethod *(*numbered_method)(IrHost *host, int32_t number);
 
     /* With `count` 0, only counters that exist. Else that many, made if need be. */
-    uint32_t *(*counters)(IrHost *host, const LkMethod *method, uint32_t bci, IrCounterKind kind, uint32_t count);
-    bool (*class_profile)(IrHost *host, const LkMethod *method, uint32_t bci, IrClassProfile *profile);
+    uint32_t *(*counters)(IrHost *host, const LkMethod *method, uint32_t bci, IrCounterKind kind,
+                          uint32_t count);
+    bool (*class_profile)(IrHost *host, const LkMethod *method, uint32_t bci,
+                          IrClassProfile *profile);
     /* Whether code has been left for that reason, so that the case must now be compiled. */
     bool (*has_trapped)(IrHost *host, const LkMethod *method, uint32_t bci, IrReason reason);
 
     /* The code will do the work of `method` with no call. */
     void (*note_absorbed)(IrHost *host, const LkMethod *method);
     /* These two may be NULL. `caller` is the state at the call. */
-    void (*note_inlining)(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined, const char *reason);
+    void (*note_inlining)(IrHost *host, const IrState *caller, const LkMethod *callee,
+                          bool is_inlined, const char *reason);
     void (*after_pass)(IrHost *host, IrGraph *graph, const char *pass);
 
     IrGraph *graph; /* the one that constants are made in; ir_build sets it */
@@ -103,12 +107,19 @@ struct IrHost {
     /* What to make. */
     bool collects_profile; /* the code counts, and inlines only trivial methods */
     bool uses_profile;     /* it speculates on the counts, and inlines what is hot */
+    /* No case is left out, so that it can be analysed: it has every handler, and assumes nothing.
+     */
+    bool is_exhaustive;
+    bool keeps_places;
+    bool keeps_checkpoints; /* which ir_virtualize needs */
+    bool counts_savings;    /* with IR_TALLY nodes */
+    bool has_stack_objects;
     bool has_weak_barrier; /* reading a referent needs more than a load */
     bool has_load_barrier; /* and so does reading any reference */
     bool is_stressed;      /* guards that fail now and then stand all over the code */
     bool has_fma;
-    uint32_t vector_size;     /* in bytes; 0 for none */
-    uint32_t disabled;        /* a bit for each IrStep */
+    uint32_t vector_size; /* in bytes; 0 for none */
+    uint32_t disabled;    /* a bit for each IrStep */
 };
 
 // clang-format off
@@ -123,6 +134,9 @@ struct IrHost {
     X(NUMBER,    "number",    "compute equal values once") \
     X(CHECKS,    "checks",    "remove null, type and range checks that must pass") \
     X(LOADS,     "loads",     "remove loads whose value is at hand") \
+    X(SCALARS,   "scalars",   "replace objects that do not escape by their fields") \
+    X(LOCKS,     "locks",     "remove locks on objects that stay on their thread") \
+    X(STACK,     "stack",     "allocate on the stack what only callees get") \
     X(HOIST,     "hoist",     "move what is invariant out of loops") \
     X(RANGES,    "ranges",    "check the ranges of a counted loop before it") \
     X(SELECT,    "select",    "turn unpredictable branches into conditional moves") \
@@ -141,8 +155,10 @@ static inline bool ir_does(const IrGraph *graph, IrStep step)
 }
 
 /* The graph of `method`, which has code, from its start or from the loop at `entry_bci`, where the
- * stack is empty. It has been swept. NULL, with a `refusal` that is not to be freed, past a limit. */
-IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t entry_bci, const char **refusal);
+ * stack is empty. It has been swept. NULL, with a `refusal` that is not to be freed, past a limit.
+ */
+IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t entry_bci,
+                  const char **refusal);
 
 /* Whether the bytecode of a library method compiles to better code than a host's intrinsic. */
 bool ir_prefers_bytecode(const LkMethod *method);

@@ -28,15 +28,16 @@ typedef struct Scope {
     const CfCode *code;
     const Flow *flow;
     IrState *outer;
+    const IrPlace *call_place;
     IrBlock *first_block;
     Join *joins;
-    uint32_t block;        /* of the flow */
-    uint32_t next_order;   /* no block before this one has arrivals */
-    IrNode **values;       /* as in an IrState */
-    uint32_t top;          /* the first free one */
+    uint32_t block;      /* of the flow */
+    uint32_t next_order; /* no block before this one has arrivals */
+    IrNode **values;     /* as in an IrState */
+    uint32_t top;        /* the first free one */
     CfInstruction now;
-    uint32_t top_before;   /* before `now` popped anything */
-    IrState *before, *during; /* of `now`, once they have been made */
+    uint32_t top_before;        /* before `now` popped anything */
+    IrState *before, *during;   /* of `now`, once they have been made */
     Arrival *returns, *unwinds; /* with the result or the exception as their value */
 } Scope;
 
@@ -45,8 +46,9 @@ typedef struct {
     IrGraph *graph;
     IrHost *host;
     Scope *scope;
-    GHashTable *flows;       /* from CfCode to its Flow */
-    GPtrArray *captures;     /* the stores into immutable fields of new objects */
+    GHashTable *flows;   /* from CfCode to its Flow */
+    GPtrArray *captures; /* the stores into immutable fields of new objects */
+    bool has_allocated;
     const char *refusal;
 } Builder;
 
@@ -91,6 +93,8 @@ static inline bool has_trapped(const Builder *b, IrReason reason)
 static inline IrNode *append(Builder *b, IrNode *node)
 {
     ir_insert(b->folder.block, node, NULL);
+    b->folder.block->has_checkpoint &= !ir_has_side_effect(node);
+    b->has_allocated |= node->op >= IR_NEW && node->op <= IR_BOX;
     return node;
 }
 
@@ -171,7 +175,8 @@ void check(Builder *b, IrTest test, IrReason reason);
 void check_null(Builder *b, IrNode *object);
 /* Adds a call, with its way to any handler. */
 IrNode *add_call(Builder *b, IrNode *call, IrResume resume);
-IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count, IrNode *const *args);
+IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count,
+                     IrNode *const *args);
 /* Ends the block by throwing at the present instruction. */
 void throw_exception(Builder *b, IrNode *exception);
 

@@ -7,9 +7,12 @@ typedef struct {
     char kind;
 } Operation;
 
-#define AS_BINARY(opcode, op, result, operand, kind) [CF_OP_##opcode] = {IR_##op, IR_##result, 2, kind},
-#define AS_UNARY(opcode, op, result, operand, kind) [CF_OP_##opcode] = {IR_##op, IR_##result, 1, kind},
-static const Operation operations[CF_OP_DCMPG + 1] = {IR_BINARY_OPERATIONS(AS_BINARY) IR_UNARY_OPERATIONS(AS_UNARY)};
+#define AS_BINARY(opcode, op, result, operand, kind) \
+    [CF_OP_##opcode] = {IR_##op, IR_##result, 2, kind},
+#define AS_UNARY(opcode, op, result, operand, kind) \
+    [CF_OP_##opcode] = {IR_##op, IR_##result, 1, kind},
+static const Operation operations[CF_OP_DCMPG + 1] = {IR_BINARY_OPERATIONS(AS_BINARY)
+                                                          IR_UNARY_OPERATIONS(AS_UNARY)};
 
 static void read_operation(Builder *b, Operation operation)
 {
@@ -19,7 +22,8 @@ static void read_operation(Builder *b, Operation operation)
         node->inputs[i] = pop(b);
     node->kind = operation.kind;
     if ((node->op == IR_DIV || node->op == IR_REM) && ir_is_integer(node->type))
-        check(b, (IrTest){IR_NE, node->inputs[1], ir_number(b->graph, node->type, 0)}, IR_REASON_DIVISION);
+        check(b, (IrTest){IR_NE, node->inputs[1], ir_number(b->graph, node->type, 0)},
+              IR_REASON_DIVISION);
     push(b, ir_emit(&b->folder, node));
 }
 
@@ -30,7 +34,8 @@ static void read_floating_remainder(Builder *b)
     operands[1] = pop(b);
     operands[0] = pop(b);
     IrType type = operands[0]->type;
-    push(b, call_service(b, type == IR_FLOAT ? IR_SERVICE_FLOAT_REM : IR_SERVICE_DOUBLE_REM, type, 2, operands));
+    push(b, call_service(b, type == IR_FLOAT ? IR_SERVICE_FLOAT_REM : IR_SERVICE_DOUBLE_REM, type,
+                         2, operands));
 }
 
 static void read_constant(Builder *b)
@@ -91,7 +96,8 @@ static void read_length(Builder *b)
     push(b, ir_unary(&b->folder, IR_LENGTH, IR_INT, array));
 }
 
-/* Where the interpreter could be needed anyway. A guard at every instruction would hide too much. */
+/* Where the interpreter could be needed anyway. A guard at every instruction would hide too much.
+ */
 static void add_stress(Builder *b)
 {
     CfOpcode opcode = b->scope->now.opcode;
@@ -178,6 +184,16 @@ void read_instruction(Builder *b)
 
     scope->top_before = scope->top;
     scope->before = scope->during = NULL;
+    if (b->host->keeps_places) {
+        IrPlace *place = ir_array(b->graph, IrPlace, 1);
+        *place = (IrPlace){scope->method, scope->now.bci, scope->call_place};
+        b->graph->place = place;
+    }
+    if (b->host->keeps_checkpoints && b->has_allocated && !b->folder.block->has_checkpoint) {
+        append(b, ir_node_new(b->graph, IR_CHECKPOINT, IR_VOID, 0, NULL))->state =
+            state_here(b, IR_BEFORE);
+        b->folder.block->has_checkpoint = true;
+    }
     if (b->host->is_stressed)
         add_stress(b);
     dispatch(b, scope, &scope->now);

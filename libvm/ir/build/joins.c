@@ -128,7 +128,9 @@ void jump(Builder *b, uint32_t bci)
 
 static float turns_of(const Builder *b, uint32_t bci)
 {
-    const uint32_t *counters = b->host->uses_profile ? b->host->counters(b->host, b->scope->method, bci, IR_OF_LOOP, 0) : NULL;
+    const uint32_t *counters =
+        b->host->uses_profile ? b->host->counters(b->host, b->scope->method, bci, IR_OF_LOOP, 0)
+                              : NULL;
 
     if (!counters || !counters[0])
         return USUAL_TURNS;
@@ -141,8 +143,12 @@ static void start_header(Builder *b, const FlowBlock *flow_block, Join *join)
     Scope *scope = b->scope;
     bool is_tangled = scope->flow->is_irreducible;
     bool is_loop = flow_block->is_header && flow_block->start < flow_block->end;
-    uint32_t *counters = is_loop && b->host->collects_profile ? b->host->counters(b->host, scope->method, flow_block->start, IR_OF_LOOP, 2) : NULL;
-    IrBlock *header = ir_block_new(b->graph, frequency_here(b) * (is_loop ? turns_of(b, flow_block->start) : 1));
+    uint32_t *counters =
+        is_loop && b->host->collects_profile
+            ? b->host->counters(b->host, scope->method, flow_block->start, IR_OF_LOOP, 2)
+            : NULL;
+    IrBlock *header =
+        ir_block_new(b->graph, frequency_here(b) * (is_loop ? turns_of(b, flow_block->start) : 1));
 
     if (counters)
         count(b, counters + 1);
@@ -151,7 +157,9 @@ static void start_header(Builder *b, const FlowBlock *flow_block, Join *join)
     join->header = new_arrival(b, NULL, scope->top);
     join->header->block = header;
     for (uint32_t i = 0; i < scope->top; i++) {
-        bool may_change = i < scope->code->max_locals ? is_tangled || flow_set_has(flow_block->stored, i) : i >= stack_base(scope);
+        bool may_change = i < scope->code->max_locals
+                              ? is_tangled || flow_set_has(flow_block->stored, i)
+                              : i >= stack_base(scope);
         if (!scope->values[i] || !may_change)
             continue;
         join->header->values[i] = ir_phi_new(b->graph, header, scope->values[i]->type);
@@ -172,7 +180,8 @@ bool start_next_block(Builder *b)
     Scope *scope = b->scope;
     const Flow *flow = scope->flow;
 
-    while (scope->next_order < flow->ordered_count && !scope->joins[flow->ordered[scope->next_order]].arrivals)
+    while (scope->next_order < flow->ordered_count &&
+           !scope->joins[flow->ordered[scope->next_order]].arrivals)
         scope->next_order++;
     if (scope->next_order == flow->ordered_count)
         return false;
@@ -196,6 +205,7 @@ IrBlock *add_successor(Builder *b, float share)
 
     ir_link(b->graph, b->folder.block, block);
     set_dominator(block, b->folder.block);
+    block->has_checkpoint = b->folder.block->has_checkpoint;
     return block;
 }
 

@@ -36,13 +36,15 @@ IrState *state_here(Builder *b, IrResume resume)
     IrState **state = resume == IR_BEFORE ? &scope->before : &scope->during;
 
     if (!*state)
-        *state = state_at(b, scope->now.bci, resume, resume == IR_BEFORE ? scope->top_before : scope->top);
+        *state = state_at(b, scope->now.bci, resume,
+                          resume == IR_BEFORE ? scope->top_before : scope->top);
     return *state;
 }
 
 static void open_scope(Builder *b, Scope *scope)
 {
     scope->caller = b->scope;
+    scope->call_place = b->graph->place;
     scope->first_block = b->folder.block;
     scope->joins = ir_array(b->graph, Join, scope->flow->count);
     scope->values = ir_array(b->graph, IrNode *, stack_base(scope) + scope->code->max_stack + 2);
@@ -73,7 +75,9 @@ static void lock_method(Builder *b)
 
     if (!is_synchronized(scope))
         return;
-    IrNode *monitor = is_static ? ir_object(b->graph, b->host->mirror(b->host, scope->method->owner)) : scope->values[0];
+    IrNode *monitor = is_static
+                          ? ir_object(b->graph, b->host->mirror(b->host, scope->method->owner))
+                          : scope->values[0];
     add_lock_op(b, IR_LOCK, monitor, entry_state(b));
     scope->values[scope->code->max_locals] = monitor;
 }
@@ -85,7 +89,8 @@ void leave_method(Builder *b, IrNode *result)
     if (is_synchronized(scope))
         add_lock_op(b, IR_UNLOCK, monitor_of(scope), state_here(b, IR_BEFORE));
     if (result)
-        result = ir_narrow(&b->folder, result, cf_return_type(lk_text(scope->method->descriptor)).bytes[0]);
+        result = ir_narrow(&b->folder, result,
+                           cf_return_type(lk_text(scope->method->descriptor)).bytes[0]);
     if (scope->caller) {
         arrive(b, &scope->returns, result);
         return;
@@ -131,7 +136,11 @@ static IrNode *read_method(Builder *b)
 
 void inline_call(Builder *b, const Invocation *call, const CfCode *code)
 {
-    Scope scope = {.method = call->method, .code = code, .flow = flow_of(b, code), .outer = state_here(b, IR_DURING), .returns = *call->results};
+    Scope scope = {.method = call->method,
+                   .code = code,
+                   .flow = flow_of(b, code),
+                   .outer = state_here(b, IR_DURING),
+                   .returns = *call->results};
 
     b->host->note_absorbed(b->host, call->method);
     open_scope(b, &scope);
@@ -140,6 +149,7 @@ void inline_call(Builder *b, const Invocation *call, const CfCode *code)
     lock_method(b);
     IrNode *exception = read_method(b);
     b->scope = scope.caller;
+    b->graph->place = scope.call_place;
     *call->results = scope.returns;
     if (is_reached(b))
         throw_exception(b, exception);
@@ -194,12 +204,17 @@ static void build(Builder *b, Scope *scope)
         append(b, ir_make(b->graph, IR_UNWIND, IR_VOID, exception));
 }
 
-IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t entry_bci, const char **refusal)
+IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t entry_bci,
+                  const char **refusal)
 {
     IrGraph *graph = host->graph = ir_graph_new(arena, host, method);
     g_autoptr(GHashTable) flows = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) captures = g_ptr_array_new();
-    Builder b = {.folder = ir_folder(graph), .graph = graph, .host = host, .flows = flows, .captures = captures};
+    Builder b = {.folder = ir_folder(graph),
+                 .graph = graph,
+                 .host = host,
+                 .flows = flows,
+                 .captures = captures};
     Scope scope = {.method = method, .code = host->code(host, method)};
 
     graph->entry_bci = entry_bci;
@@ -210,6 +225,7 @@ IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t 
     *refusal = scope.flow ? b.refusal : "its frame or its flow of control is too large";
     if (*refusal)
         return NULL;
+    graph->place = NULL;
     ir_sweep(graph);
     ir_end_pass(graph, "build");
     return graph;

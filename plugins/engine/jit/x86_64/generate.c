@@ -16,7 +16,8 @@ static uint32_t list_roots(const Generator *g, LiveRoot *roots)
     uint32_t count = 0;
 
     for (Location location = 0; location < FIRST_SLOT + g->slot_count; location++) {
-        const IrNode *value = location < FIRST_SLOT ? g->owners[location] : g->slots[location - FIRST_SLOT].value;
+        const IrNode *value =
+            location < FIRST_SLOT ? g->owners[location] : g->slots[location - FIRST_SLOT].value;
         if (is_live(g, value) && (value->type == IR_REF || value->type == IR_ADDRESS))
             roots[count++] = (LiveRoot){location, value->type == IR_ADDRESS};
     }
@@ -69,7 +70,8 @@ static void emit_guard(Generator *g, const IrNode *node)
     as->section = MAIN;
 }
 
-static void emit_slow_call(Generator *g, const IrNode *node, Label start, uintptr_t stub, Label back)
+static void emit_slow_call(Generator *g, const IrNode *node, Label start, uintptr_t stub,
+                           Label back)
 {
     begin_slow(g, start);
     call_far(g->as, stub);
@@ -175,6 +177,8 @@ static void emit_node(Generator *g, IrNode *node)
     switch ((IrOp)node->op) {
     case IR_CONSTANT ... IR_VIRTUAL:
     case IR_KEEP:
+    case IR_CHECKPOINT:
+    case IR_TALLY:
     case IR_OP_COUNT:
         break;
     case IR_EXCEPTION:
@@ -295,7 +299,8 @@ static void emit_block(Generator *g, IrBlock *block)
     g->is_fallen_into = g->falls_through || block == g->graph->entry;
     g->falls_through = false;
     enter_block(g, block);
-    if (ir_is_header(block) && !block->loop->has_inner_loops && g->graph->host->uses_profile && block->frequency > 4)
+    if (ir_is_header(block) && !block->loop->has_inner_loops && g->graph->host->uses_profile &&
+        block->frequency > 4)
         align(g->as, LOOP_ALIGNMENT, CODE_HEADER_SIZE);
     bind(g->as, info_of(g, block)->label);
     if (block == g->graph->entry)
@@ -313,12 +318,14 @@ static Location locate(void *generator, const IrNode *value)
     return location_of(generator, value);
 }
 
-/* A byte of the frame stands for each inlined method in lock records, and calls need the alignment. */
+/* A byte of the frame stands for each inlined method in lock records, and calls need the alignment.
+ */
 static void set_frame_size(const Generator *g, Compiled *code)
 {
     code->frame_size = (MAX(8 + g->slot_count * 8, g->deepest_frame + 1) + 7) / 16 * 16 + 8;
     for (guint i = 0; i < g->frame_sizes->len; i++)
-        memcpy(g->as->buffers[MAIN].bytes + g_array_index(g->frame_sizes, uint32_t, i) - 4, &code->frame_size, 4);
+        memcpy(g->as->buffers[MAIN].bytes + g_array_index(g->frame_sizes, uint32_t, i) - 4,
+               &code->frame_size, 4);
 }
 
 static void list_sites(const Generator *g, Compiled *code)
@@ -354,10 +361,17 @@ static const char *finish(const Generator *g, Compiled *code)
 
 const char *machine_generate(IrGraph *graph, Compiled *code, CodeHost host)
 {
-    g_autoptr(GArray) main_sites = g_array_new(FALSE, FALSE, sizeof(Mark)), slow_sites = g_array_new(FALSE, FALSE, sizeof(Mark));
-    g_autoptr(GArray) handlers = g_array_new(FALSE, FALSE, sizeof(Mark)), frame_sizes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) main_sites = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                      slow_sites = g_array_new(FALSE, FALSE, sizeof(Mark));
+    g_autoptr(GArray) handlers = g_array_new(FALSE, FALSE, sizeof(Mark)),
+                      frame_sizes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     Assembler as = assembler_new(features.is_modern);
-    Generator g = {.as = &as, .graph = graph, .host = host, .sites = {main_sites, slow_sites}, .handlers = handlers, .frame_sizes = frame_sizes};
+    Generator g = {.as = &as,
+                   .graph = graph,
+                   .host = host,
+                   .sites = {main_sites, slow_sites},
+                   .handlers = handlers,
+                   .frame_sizes = frame_sizes};
 
     lower(graph);
     ir_end_pass(graph, "lower");
