@@ -8,7 +8,8 @@
 
 typedef enum {
     VM_IMAGE_SYMBOLS,
-    VM_IMAGE_CONSTANTS, /* class files, the boot layer, and fields, which seldom change */
+    VM_IMAGE_FILES,     /* class files, which a run seldom reads; see packing.c */
+    VM_IMAGE_CONSTANTS, /* what it does read of them, their fields, and the boot layer */
     VM_IMAGE_VARIABLES, /* what a run writes to, kept apart so that it copies few pages */
     VM_IMAGE_SECTION_COUNT,
 } VmImageSection;
@@ -18,7 +19,7 @@ enum { VM_IMAGE_PAGE = 4 << 10, VM_IMAGE_KEY_LENGTH = 64 };
 /* With VM_IMAGE_SECTION_COUNT, the end of the last. */
 static inline char *vm_image_section_start(VmImageSection section)
 {
-    static const uint32_t mebibytes[] = {0, 8, 48, VM_IMAGE_SPACE_SIZE >> 20};
+    static const uint32_t mebibytes[] = {0, 4, 28, 52, VM_IMAGE_SPACE_SIZE >> 20};
 
     return vm_widen(VM_IMAGE_SPACE_START + (mebibytes[section] << 20));
 }
@@ -91,8 +92,15 @@ int vm_image_compare_classes(const void *a, const void *b);
 
 /* Only while an image is being made. */
 CfArena *vm_image_arena(VmImageSection section);
-/* A copy among the constants. */
+/* A copy; NULL for one of no size. */
+const void *vm_image_copy_to(VmImageSection section, const void *data, size_t size);
+/* These two put it among the constants. The second does not align it. */
 const void *vm_image_copy(const void *data, size_t size);
+const uint8_t *vm_image_copy_bytes(const uint8_t *bytes, size_t size);
+
+/* packing.c. The bytes of `file` lie in VM_IMAGE_FILES. `entries` maps the GBytes of each text so
+ * far to its copy. */
+const CfClass *vm_image_pack_class(const CfClass *file, GHashTable *entries);
 
 /* rehearsal.c */
 void vm_image_rehearse(VmThread *thread);

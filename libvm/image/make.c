@@ -14,14 +14,20 @@ typedef struct {
 static Section sections[VM_IMAGE_SECTION_COUNT];
 static VmImageHeader header;
 
-static void *allocate(void *context, size_t size)
+static void *take(Section *section, size_t size)
 {
-    Section *section = context;
-
     if (size > (size_t)(section->limit - section->cursor))
         vm_fatal("this JDK's classes do not fit a boot image");
     section->cursor += size;
     return section->cursor - size;
+}
+
+static void *allocate(void *context, size_t size)
+{
+    Section *section = context;
+
+    take(section, -(uintptr_t)section->cursor % sizeof(void *));
+    return take(section, size);
 }
 
 CfArena *vm_image_arena(VmImageSection section)
@@ -29,10 +35,19 @@ CfArena *vm_image_arena(VmImageSection section)
     return sections[section].arena;
 }
 
+const void *vm_image_copy_to(VmImageSection section, const void *data, size_t size)
+{
+    return size ? memcpy(allocate(&sections[section], size), data, size) : NULL;
+}
+
 const void *vm_image_copy(const void *data, size_t size)
 {
-    return size ? memcpy(cf_arena_alloc(vm_image_arena(VM_IMAGE_CONSTANTS), size), data, size)
-                : NULL;
+    return vm_image_copy_to(VM_IMAGE_CONSTANTS, data, size);
+}
+
+const uint8_t *vm_image_copy_bytes(const uint8_t *bytes, size_t size)
+{
+    return memcpy(take(&sections[VM_IMAGE_CONSTANTS], size), bytes, size);
 }
 
 LkSymbols *vm_image_begin(void)

@@ -7,6 +7,7 @@
 
 typedef struct {
     GHashTable *by_name; /* symbol to VmClass, or to NULL for one that cannot be built */
+    GHashTable *texts;   /* for vm_image_pack_class */
     GArray *rows;        /* of VmImageClass */
 } Builder;
 
@@ -19,7 +20,7 @@ static LkClass *build_named(Builder *builder, CfText name)
     return cls ? &cls->lk : NULL;
 }
 
-static const CfClass *parse(const LkSymbol *name, const char *module)
+static const CfClass *parse(const Builder *builder, const LkSymbol *name, const char *module)
 {
     g_autofree char *path = g_strconcat(name->text, ".class", NULL);
     g_autoptr(GBytes) bytes = cf_image_read(vm_jdk_classes, module, path, NULL);
@@ -28,8 +29,10 @@ static const CfClass *parse(const LkSymbol *name, const char *module)
 
     if (!size)
         return NULL;
-    return cf_class_parse(vm_image_arena(VM_IMAGE_CONSTANTS),
-                          vm_image_copy(g_bytes_get_data(bytes, NULL), size), size, &options, NULL);
+    g_autoptr(CfArena) scratch = cf_arena_new();
+    const uint8_t *copy = vm_image_copy_to(VM_IMAGE_FILES, g_bytes_get_data(bytes, NULL), size);
+    const CfClass *file = cf_class_parse(scratch, copy, size, &options, NULL);
+    return file ? vm_image_pack_class(file, builder->texts) : NULL;
 }
 
 static bool build_supertypes(Builder *builder, LkClass *cls)
@@ -48,7 +51,7 @@ static bool build_supertypes(Builder *builder, LkClass *cls)
 
 static VmClass *derive(Builder *builder, const LkSymbol *name, const char *module)
 {
-    const CfClass *file = parse(name, module);
+    const CfClass *file = parse(builder, name, module);
     CfArena *variables = vm_image_arena(VM_IMAGE_VARIABLES);
 
     if (!file)
@@ -144,7 +147,9 @@ void vm_image_prebuild(VmImageHeader *header)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(VmImageClass));
-    Builder builder = {by_name, rows};
+    g_autoptr(GHashTable) texts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    Builder builder = {by_name, texts, rows};
 
     build_loaded(&builder);
     build_listed(&builder);

@@ -144,7 +144,7 @@ FAULTS = {
     "half a header": (lambda image: os.truncate(image, 50), "it is incomplete"),
     "a byte short": (lambda image: os.truncate(image, image.stat().st_size - 1),
                      "it is incomplete"),
-    "damaged header": (overwrite(32), MISMATCH),
+    "damaged header": (overwrite(40), MISMATCH),
     "another kind of file": (lambda image: shutil.copyfile(MODVM, image), MISMATCH),
     "a pipe": (replace_with(os.mkfifo), "it is no regular file"),
     "writable by others": (lambda image: image.chmod(0o666), "other users can write to it"),
