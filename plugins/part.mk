@@ -1,7 +1,9 @@
 # Each folder under plugins/KIND/ becomes plugins/KIND/NAME.so beside libjvm.so, but for the
-# interpreter that two engines share.
+# interpreter that two engines share, and the connection graph that two analyses do.
 INTERP := plugins/engine/interp/
-PLUGINS := $(patsubst %/,$(VM_DIR)/%.so,$(filter-out $(INTERP),$(wildcard plugins/*/*/)))
+CONNECTIONS := plugins/escape/graph/
+PLUGINS := $(patsubst %/,$(VM_DIR)/%.so,\
+    $(filter-out $(INTERP) $(CONNECTIONS),$(wildcard plugins/*/*/)))
 PRODUCTS += $(PLUGINS)
 
 PLUGIN_FLAGS := $(VM_PUBLIC_FLAGS) -fvisibility=hidden
@@ -16,8 +18,15 @@ $(BUILD)/obj/plugins/engine/interp/handlers.o: PART_FLAGS := $(PLUGIN_FLAGS) -O2
 $(VM_DIR)/plugins/engine/threaded.so $(VM_DIR)/plugins/engine/jit.so: \
     $(call objects,$(wildcard $(INTERP)*.c))
 
+$(VM_DIR)/plugins/escape/connection.so $(VM_DIR)/plugins/escape/partial.so: \
+    $(call objects,$(wildcard $(CONNECTIONS)*.c))
+
+# An analysis gets the libraries from its host, which may be cfescape.
+ANALYSES := $(filter $(VM_DIR)/plugins/escape/%,$(PLUGINS))
+$(filter-out $(ANALYSES),$(PLUGINS)): HOST_LIBS = $(NO_UNDEFINED) $(LIBJVM)
+
 $(PLUGINS): $(VM_DIR)/plugins/%.so: \
     $$(call objects,$$(wildcard plugins/$$*/*.c plugins/$$*/*/*.c)) | $(LIBJVM)
 	@mkdir -p $(@D)
 	@echo "  LD    $@"
-	@$(LINK) -shared -o $@ $(NO_UNDEFINED) $^ $(LIBJVM) $(GLIB_LIBS) -lm
+	@$(LINK) -shared -o $@ $^ $(HOST_LIBS) $(GLIB_LIBS) -lm

@@ -85,7 +85,7 @@ def test_plugins_import_only_public_names():
 
 def test_runtime_names_no_plugin_but_the_defaults(modvm):
     defaults = set(re.findall(r"=(\w+) .*\(default\)", modvm("--list-plugins").check().stdout))
-    names = {plugin.stem for plugin in PLUGINS}
+    names = {plugin.stem for plugin in PLUGINS if plugin.parent.name != "escape"}
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
                  for name in mention.findall(STAND_INS.sub("", source.read_text()))}

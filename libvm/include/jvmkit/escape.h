@@ -80,6 +80,12 @@ static inline bool ir_is_allocation(const IrNode *node)
     return node->op == IR_NEW || node->op == IR_NEW_ARRAY || node->op == IR_BOX;
 }
 
+/* False when the collector watches the instances of a class, so that they always escape. */
+static inline bool ir_may_stay(const IrGraph *graph, const LkClass *cls)
+{
+    return graph->host->is_plain(graph->host, cls) && !graph->host->has_finalizer(graph->host, cls);
+}
+
 /* Lists the graph's allocations in `verdicts`, in its arena. The host fills in the rest first. */
 void ir_escape_begin(IrEscapeJob *job);
 

@@ -139,7 +139,8 @@ enum {
     X(THROW_NULL, "throw_null") X(THROW_RANGE, "throw_range") X(THROW_DIVISION, "throw_division") \
     X(THROW_CAST, "throw_cast") X(THROW_STORE, "throw_store") X(INITIALIZE, "initialize") \
     X(NEW_MULTI_ARRAY, "new_multi_array") X(FINISH_CONSTRUCTION, "finish_construction") \
-    X(FLOAT_REM, "float_rem") X(DOUBLE_REM, "double_rem")
+    X(FLOAT_REM, "float_rem") X(DOUBLE_REM, "double_rem") \
+    X(UNKNOWN, "unknown") /* only in exhaustive graphs: it may throw, and do anything with its inputs */
 
 // clang-format on
 

@@ -107,8 +107,9 @@ struct IrHost {
     /* What to make. */
     bool collects_profile; /* the code counts, and inlines only trivial methods */
     bool uses_profile;     /* it speculates on the counts, and inlines what is hot */
-    /* No case is left out, so that it can be analysed: it has every handler, and assumes nothing.
-     */
+    /* The graph is for analysis, and cannot be compiled. It assumes nothing and never deoptimises:
+     * handlers are reached from wherever the JVM may throw, and what is not resolved becomes an
+     * IR_SERVICE_UNKNOWN. It inlines small methods and constructors. The profile must be off. */
     bool is_exhaustive;
     bool keeps_places;
     bool keeps_checkpoints; /* which ir_virtualize needs */
@@ -159,6 +160,9 @@ static inline bool ir_does(const IrGraph *graph, IrStep step)
  */
 IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t entry_bci,
                   const char **refusal);
+
+/* The method that a virtual or interface call runs on an instance of `cls`; NULL where it fails. */
+const LkMethod *ir_select_method(const LkClass *cls, const LkMethod *method, IrCallKind kind);
 
 /* Whether the bytecode of a library method compiles to better code than a host's intrinsic. */
 bool ir_prefers_bytecode(const LkMethod *method);

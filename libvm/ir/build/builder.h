@@ -36,6 +36,7 @@ typedef struct Scope {
     IrNode **values;     /* as in an IrState */
     uint32_t top;        /* the first free one */
     CfInstruction now;
+    bool is_shown_to_handlers;  /* they have a way in with the locals and memory as they are */
     uint32_t top_before;        /* before `now` popped anything */
     IrState *before, *during;   /* of `now`, once they have been made */
     Arrival *returns, *unwinds; /* with the result or the exception as their value */
@@ -86,7 +87,8 @@ static inline bool is_synchronized(const Scope *scope)
 
 static inline bool has_trapped(const Builder *b, IrReason reason)
 {
-    return b->host->has_trapped(b->host, b->scope->method, b->scope->now.bci, reason);
+    return b->host->is_exhaustive ||
+           b->host->has_trapped(b->host, b->scope->method, b->scope->now.bci, reason);
 }
 
 /* Adds a node that is not to be folded. */
@@ -167,11 +169,18 @@ IrNode *count(Builder *b, uint32_t *counter);
 
 /* Ends the block by leaving the present instruction to the interpreter. */
 void trap(Builder *b, IrReason reason);
+/* The same for one whose operand is not resolved; but an exhaustive graph goes on after it. */
+void read_unresolved(Builder *b);
+/* In an exhaustive graph: the way to the handlers for what the JVM may throw anywhere (JVMS 2.10).
+ */
+void allow_for_errors(Builder *b);
 void deoptimize(Builder *b, IrReason reason, IrState *state);
 /* Leaves the present instruction to the interpreter unless the test holds. */
 void guard(Builder *b, IrTest test, IrReason reason);
 /* The same, but once that has happened the code itself throws. */
 void check(Builder *b, IrTest test, IrReason reason);
+/* A 0 or 1 that nothing can be concluded about. */
+IrNode *unknown_truth(Builder *b);
 void check_null(Builder *b, IrNode *object);
 /* Adds a call, with its way to any handler. */
 IrNode *add_call(Builder *b, IrNode *call, IrResume resume);

@@ -45,8 +45,7 @@ static void call_exactly(Builder *b, Invocation call, const LkMethod *method)
         make_call(b, &call, is_intrinsic ? IR_CALL_INTRINSIC : IR_CALL_DIRECT, NULL);
 }
 
-/* NULL where the call would fail. */
-static const LkMethod *select_for(const LkClass *cls, const LkMethod *method, IrCallKind kind)
+const LkMethod *ir_select_method(const LkClass *cls, const LkMethod *method, IrCallKind kind)
 {
     if (!lk_is_subtype(cls, method->owner) || lk_is_interface(cls))
         return NULL;
@@ -62,12 +61,13 @@ static const LkMethod *only_target(Builder *b, const Invocation *call, IrCallKin
     bool is_useful =
         stamp.cls && !lk_is_interface(stamp.cls) && lk_is_subtype(stamp.cls, call->method->owner);
     const LkMethod *target =
-        select_for(is_useful ? stamp.cls : call->method->owner, call->method, kind);
+        ir_select_method(is_useful ? stamp.cls : call->method->owner, call->method, kind);
 
     if (!target || (is_useful && stamp.is_exact) ||
         (target->access | target->owner->access) & CF_ACC_FINAL)
         return target;
-    if (lk_is_interface(target->owner) || !ir_does(b->graph, IR_STEP_HIERARCHY))
+    if (lk_is_interface(target->owner) || b->host->is_exhaustive ||
+        !ir_does(b->graph, IR_STEP_HIERARCHY))
         return NULL;
     return b->host->assume_final(b->host, target) ? target : NULL;
 }
@@ -83,7 +83,7 @@ static void call_seen_classes(Builder *b, const Invocation *call, IrCallKind kin
     bool is_complete = listed == left && !has_trapped(b, IR_REASON_PROFILE);
     for (uint32_t i = 0; i < IR_CLASS_ROWS && profile->classes[i] && is_reached(b);
          left -= profile->counts[i++]) {
-        const LkMethod *target = select_for(profile->classes[i], call->method, kind);
+        const LkMethod *target = ir_select_method(profile->classes[i], call->method, kind);
         IrTest test = {IR_EQ, class_of(b, call->args[0]), ir_class(b->graph, profile->classes[i])};
         float share = (float)profile->counts[i] / (float)left;
         if (!target || ir_decide(&b->folder, &test) == IR_FALSE)
@@ -156,7 +156,10 @@ static void call_linker(Builder *b, Invocation call, IrLinker linker)
     const Invocation whole = call;
 
     if (!fields.target || (linker == IR_LINKER_INVOKE_BASIC && (!fields.form || !fields.entry))) {
-        trap(b, IR_REASON_UNRESOLVED);
+        if (b->host->is_exhaustive)
+            make_call(b, &whole, IR_CALL_DIRECT, NULL);
+        else
+            trap(b, IR_REASON_UNRESOLVED);
         return;
     }
     IrNode *member = linker == IR_LINKER_INVOKE_BASIC
@@ -237,7 +240,7 @@ void read_call(Builder *b)
     IrTarget target;
 
     if (!b->host->resolve_call(b->host, b->scope->method, &b->scope->now, &target)) {
-        trap(b, IR_REASON_UNRESOLVED);
+        read_unresolved(b);
         return;
     }
     Invocation call = pop_arguments(b, &target);

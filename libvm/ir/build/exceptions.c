@@ -16,9 +16,32 @@ void trap(Builder *b, IrReason reason)
     deoptimize(b, reason, state_here(b, IR_BEFORE));
 }
 
+void read_unresolved(Builder *b)
+{
+    Scope *scope = b->scope;
+
+    if (!b->host->is_exhaustive) {
+        trap(b, IR_REASON_UNRESOLVED);
+        return;
+    }
+    CfStackEffect effect = cf_stack_effect(scope->method->owner->file, &scope->now);
+    IrNode **operands = ir_array(b->graph, IrNode *, effect.pops + 1);
+    uint32_t count = 0;
+    scope->top = scope->top_before - effect.pops;
+    for (uint32_t i = scope->top; i < scope->top_before; i++)
+        if (scope->values[i])
+            operands[count++] = scope->values[i];
+    IrNode *result = call_service(
+        b, IR_SERVICE_UNKNOWN, effect.pushes ? ir_type_of(effect.type) : IR_VOID, count, operands);
+    if (effect.pushes)
+        push(b, result);
+}
+
 void guard(Builder *b, IrTest test, IrReason reason)
 {
-    if (ir_decide(&b->folder, &test) != IR_TRUE)
+    if (b->host->is_exhaustive)
+        check(b, test, reason);
+    else if (ir_decide(&b->folder, &test) != IR_TRUE)
         ir_guard(&b->folder, test, reason, b->scope->now.bci, state_here(b, IR_BEFORE));
 }
 
@@ -34,6 +57,22 @@ static const Scope *interested_scope(const Builder *b)
         if (is_synchronized(scope) || scope->flow->blocks[scope->flow->block_at[scope->now.bci]].handler_count)
             return scope;
     return NULL;
+}
+
+static bool may_change_state(CfOpcode opcode)
+{
+    return (opcode >= CF_OP_ISTORE && opcode <= CF_OP_SASTORE) || opcode == CF_OP_IINC ||
+           (opcode >= CF_OP_GETSTATIC && opcode <= CF_OP_NEW) || opcode == CF_OP_MONITORENTER ||
+           opcode == CF_OP_MONITOREXIT;
+}
+
+void allow_for_errors(Builder *b)
+{
+    Scope *scope = b->scope;
+
+    if (!scope->is_shown_to_handlers && interested_scope(b))
+        call_service(b, IR_SERVICE_UNKNOWN, IR_VOID, 0, NULL);
+    scope->is_shown_to_handlers = !may_change_state(scope->now.opcode);
 }
 
 /* The stack is put back afterwards, for the ways on which nothing is thrown. */
@@ -53,16 +92,25 @@ static void go_to_handler(Builder *b, const CfHandler *row, IrNode *exception, b
     scope->top = top;
 }
 
+IrNode *unknown_truth(Builder *b)
+{
+    return append(b, ir_node_new(b->graph, IR_STRESS, IR_INT, 0, NULL));
+}
+
 static void try_handler(Builder *b, const CfHandler *row, IrNode *exception)
 {
     const CfInstruction use = {.opcode = CF_OP_INSTANCEOF, .index = row->catch_type};
     const LkClass *cls = row->catch_type ? b->host->resolve_class(b->host, b->scope->method, &use) : NULL;
     IrTest test = {IR_INSTANCE, exception, cls ? ir_class(b->graph, cls) : NULL};
-    IrTruth truth = cls ? ir_decide(&b->folder, &test) : IR_TRUE;
+    bool is_guess = !cls && row->catch_type && b->host->is_exhaustive;
+
+    if (is_guess)
+        test = (IrTest){IR_NE, unknown_truth(b), int_constant(b, 0)};
+    IrTruth truth = cls || is_guess ? ir_decide(&b->folder, &test) : IR_TRUE;
     IrBlock *otherwise = truth == IR_UNKNOWN ? fork_on(b, test, 0.5F) : NULL;
 
     if (truth != IR_FALSE)
-        go_to_handler(b, row, exception, cls || !row->catch_type);
+        go_to_handler(b, row, exception, cls || is_guess || !row->catch_type);
     if (otherwise)
         resume_where_not(b, otherwise);
 }
@@ -96,7 +144,8 @@ IrNode *add_call(Builder *b, IrNode *call, IrResume resume)
 
     call->state = state_here(b, resume);
     append(b, call);
-    if (interested && b->host->has_trapped(b->host, interested->method, 0, IR_REASON_EXCEPTION))
+    if (interested && (b->host->is_exhaustive ||
+                       b->host->has_trapped(b->host, interested->method, 0, IR_REASON_EXCEPTION)))
         add_exception_edge(b);
     else if (interested)
         call->flags |= IR_UNCAUGHT;
@@ -111,7 +160,9 @@ IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count,
     call->service = service;
     if (service == IR_SERVICE_FLOAT_REM || service == IR_SERVICE_DOUBLE_REM)
         return append(b, call);
-    return add_call(b, call, service == IR_SERVICE_INITIALIZE ? IR_BEFORE : IR_DURING);
+    return add_call(b, call,
+                    service == IR_SERVICE_INITIALIZE || service == IR_SERVICE_UNKNOWN ? IR_BEFORE
+                                                                                      : IR_DURING);
 }
 
 /* The first reasons and the first services go together. The service never returns. */
@@ -119,7 +170,11 @@ static void throw_for(Builder *b, IrTest failed, IrReason reason)
 {
     IrNode *operands[] = {failed.a, failed.b};
 
-    call_service(b, (IrService)reason, IR_VOID, reason == IR_REASON_NULL || reason == IR_REASON_DIVISION ? 0 : 2, operands);
+    if (reason > IR_REASON_STORE)
+        call_service(b, IR_SERVICE_UNKNOWN, IR_VOID, 0, NULL);
+    else
+        call_service(b, (IrService)reason, IR_VOID,
+                     reason == IR_REASON_NULL || reason == IR_REASON_DIVISION ? 0 : 2, operands);
     append(b, ir_node_new(b->graph, IR_UNREACHABLE, IR_VOID, 0, NULL));
 }
 

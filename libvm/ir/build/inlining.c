@@ -5,11 +5,13 @@ enum {
     TRIVIAL_LENGTH = 16, /* no longer than the call would be */
     SMALL_LENGTH = 35,
     HOT_LENGTH = 325,
-    DEEPEST = 12,        /* not counting methods that must be inlined */
+    DEEPEST = 12, /* not counting methods that must be inlined */
     DEEPEST_FORCED = 60,
-    NODE_BUDGET = 5000,  /* from which only small methods are inlined */
-    MOST_NODES = 12000,  /* from which only those that must be are */
+    NODE_BUDGET = 5000, /* from which only small methods are inlined */
+    MOST_NODES = 12000, /* from which only those that must be are */
     MOST_NODES_FORCED = 40000,
+    DEEPEST_ANALYZED = 6,
+    NODE_BUDGET_ANALYZED = 2000,
 };
 
 /* Frequencies, for each run of the graph. */
@@ -70,11 +72,28 @@ static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t le
     return (Decision){true, length > SMALL_LENGTH ? "it is hot" : "it is small"};
 }
 
+/* With no profile, this stands for what the compiler would inline into hot code. */
+static Decision for_analysis(const Builder *b, const LkMethod *callee, uint32_t length,
+                             float frequency)
+{
+    bool is_constructor = callee->name->text[0] == '<';
+
+    if (frequency < COLD || recursions_of(b, callee))
+        return refuse("the call is cold or recursive");
+    if (depth_of(b) >= DEEPEST_ANALYZED || b->graph->node_count > NODE_BUDGET_ANALYZED)
+        return refuse("the graph is full, or it lies too deep");
+    if (length > (is_constructor ? HOT_LENGTH : SMALL_LENGTH))
+        return refuse("it is too long");
+    return (Decision){true, is_constructor ? "it is a constructor" : "it is small"};
+}
+
 static Decision by_length(const Builder *b, const LkMethod *callee, const CfCode *code, float frequency)
 {
     uint32_t depth = b->scope->outer ? b->scope->outer->depth + 1U : 0;
     bool has_room = depth < DEEPEST_FORCED && b->graph->node_count < MOST_NODES_FORCED;
 
+    if (b->host->is_exhaustive)
+        return for_analysis(b, callee, code->length, frequency);
     if (has_room && b->host->traits(b->host, callee) & IR_TRAIT_FORCE_INLINE && b->host->uses_profile)
         return (Decision){true, "it asks to be"};
     if (has_room && code->length <= TRIVIAL_LENGTH && !code->handler_count && depth_of(b) < DEEPEST && !recursions_of(b, callee) && !(b->host->traits(b->host, callee) & IR_TRAIT_LARGE) && (b->host->uses_profile || depth < 3))

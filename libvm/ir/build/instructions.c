@@ -45,7 +45,7 @@ static void read_constant(Builder *b)
     if (constant)
         push(b, constant);
     else
-        trap(b, IR_REASON_UNRESOLVED);
+        read_unresolved(b);
 }
 
 static void read_shuffle(const Builder *b)
@@ -104,8 +104,7 @@ static void add_stress(Builder *b)
 
     if (opcode < CF_OP_IFEQ && (opcode < CF_OP_IASTORE || opcode > CF_OP_SASTORE))
         return;
-    IrNode *fails = append(b, ir_node_new(b->graph, IR_STRESS, IR_INT, 0, NULL));
-    guard(b, (IrTest){IR_EQ, fails, int_constant(b, 0)}, IR_REASON_STRESS);
+    guard(b, (IrTest){IR_EQ, unknown_truth(b), int_constant(b, 0)}, IR_REASON_STRESS);
 }
 
 static void dispatch(Builder *b, Scope *scope, const CfInstruction *now)
@@ -194,7 +193,9 @@ void read_instruction(Builder *b)
             state_here(b, IR_BEFORE);
         b->folder.block->has_checkpoint = true;
     }
-    if (b->host->is_stressed)
+    if (b->host->is_exhaustive)
+        allow_for_errors(b);
+    else if (b->host->is_stressed)
         add_stress(b);
     dispatch(b, scope, &scope->now);
 }

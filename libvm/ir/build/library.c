@@ -234,7 +234,9 @@ EXPANSION(wide_char)
 
 EXPANSION(is_constant)
 {
-    return give(b, call, int_constant(b, ir_is_constant(call->args[0])));
+    return give(b, call,
+                b->host->is_exhaustive ? unknown_truth(b)
+                                       : int_constant(b, ir_is_constant(call->args[0])));
 }
 
 // clang-format off

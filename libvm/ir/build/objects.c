@@ -32,7 +32,7 @@ bool require_initialized(Builder *b, const LkClass *cls)
 
     if (state == IR_INITIALIZED || (state == IR_INITIALIZING && is_in_static_method_of(b, cls)))
         return true;
-    if (state == IR_UNINITIALIZED) {
+    if (state == IR_UNINITIALIZED && !b->host->is_exhaustive) {
         trap(b, IR_REASON_UNRESOLVED);
         return false;
     }
@@ -124,7 +124,7 @@ void read_field_access(Builder *b)
     IrNode *object = opcode >= CF_OP_GETFIELD ? pop(b) : NULL;
 
     if (!field) {
-        trap(b, IR_REASON_UNRESOLVED);
+        read_unresolved(b);
         return;
     }
     if (object)
@@ -250,7 +250,7 @@ void read_allocation(Builder *b)
     const LkClass *cls = b->host->resolve_class(b->host, b->scope->method, &b->scope->now);
 
     if (!cls)
-        trap(b, IR_REASON_UNRESOLVED);
+        read_unresolved(b);
     else if (opcode == CF_OP_MULTIANEWARRAY)
         push(b, new_multi_array(b, cls));
     else if (opcode != CF_OP_NEW)
@@ -285,6 +285,11 @@ void read_type_check(Builder *b)
     const LkClass *cls = b->host->resolve_class(b->host, b->scope->method, &b->scope->now);
     IrNode *object = pop(b);
 
+    if (!cls && b->host->is_exhaustive) {
+        IrNode *outcome = call_service(b, IR_SERVICE_UNKNOWN, IR_INT, 0, NULL);
+        push(b, is_cast ? object : outcome);
+        return;
+    }
     /* Null needs no class, so the interpreter may never have resolved it. */
     if (!cls) {
         guard(b, (IrTest){IR_EQ, object, null_constant(b)}, IR_REASON_UNRESOLVED);

@@ -104,6 +104,7 @@ static void read_block(Builder *b)
     Scope *scope = b->scope;
     const FlowBlock *block = &scope->flow->blocks[scope->block];
 
+    scope->is_shown_to_handlers = false;
     for (uint32_t bci = block->start; bci < block->end && is_reached(b); bci += scope->now.length) {
         cf_decode(scope->code, bci, &scope->now);
         read_instruction(b);
