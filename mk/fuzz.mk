@@ -3,8 +3,9 @@
 #   fuzz             libclassfile, and the views of cfdump and cpdump
 #   fuzz-verify      libverify and cfverify
 #   fuzz-heapgraph   the HPROF reader, and heapgraph's views
+#   fuzz-ir          the IR's reader, checker, printer and passes
 FUZZ_SECONDS ?= 900
-FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph
+FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph fuzz-ir
 
 # These packages are large, so only the targets that need them install them.
 $(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages/optional/fuzz.txt))
@@ -17,10 +18,13 @@ tool_objects = $(call objects,$(filter-out %/main.c $(2),$(wildcard $(1:%=tools/
 $(BUILD)/fuzz_class: $(call objects,tests/classfile/fuzz_class.c) $(call tool_objects,cfdump cpdump)
 $(BUILD)/fuzz_verify: $(call objects,tests/verify/fuzz_verify.c) $(call tool_objects,cfverify)
 $(BUILD)/fuzz_hprof: $(call objects,tests/heapgraph/fuzz_hprof.c) $(call tool_objects,heapgraph,%/files.c)
+$(BUILD)/fuzz_ir: $(call objects,tests/ir/fuzz_ir.c) $(LIBIR) $(LIBLINK)
+$(call objects,tests/ir/fuzz_ir.c): PART_FLAGS := $(VM_PUBLIC_FLAGS)
 
-$(addprefix $(BUILD)/fuzz_,class verify hprof): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
+$(addprefix $(BUILD)/fuzz_,class verify hprof ir): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
 	@echo "  LD    $@"
-	@$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBCLASSFILE_LIBS) -lm
+	@$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) \
+	    -Wl,--start-group $(filter %.a,$^) -Wl,--end-group $(LIBCLASSFILE_LIBS) -lm
 
 .PHONY: $(FUZZ_TARGETS) $(FUZZ_TARGETS:%=run-%)
 $(FUZZ_TARGETS): packages
@@ -40,3 +44,7 @@ run-fuzz-verify: $(BUILD)/fuzz_verify
 run-fuzz-heapgraph: $(BUILD)/fuzz_hprof
 	@$(WITH_SETTINGS) $(PYTHON) -m heapgraph.made_up $<-corpus
 	$(RUN_FUZZER) -max_len=8192 -timeout=20
+
+run-fuzz-ir: $(BUILD)/fuzz_ir
+	@mkdir -p $<-corpus && cat tests/ir/*/*.ir | csplit -szf $<-corpus/seed -n 3 - '/^graph /' '{*}'
+	$(RUN_FUZZER) -max_len=4096 -timeout=20

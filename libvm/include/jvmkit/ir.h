@@ -100,7 +100,7 @@ enum {
     X(GUARD,          "guard",          IR_EFFECT | IR_TESTS)  /* deoptimises unless it holds; cause; state */ \
     X(POLL,           "poll",           IR_EFFECT)             /* starts a method or a loop; state */ \
     X(CHECKPOINT,     "checkpoint",     IR_EFFECT)             /* a state that holds up to the next effect */ \
-    X(TALLY,          "tally",          IR_EFFECT)             /* adds value to the IrTally kind */ \
+    X(TALLY,          "tally",          IR_EFFECT)             /* amount; value is the IrTally */ \
     X(COUNT,          "count",          IR_EFFECT)             /* counters; with a state, it reports hot code */ \
     X(NOTE_CLASS,     "note_class",     IR_EFFECT)             /* object or null; counters */ \
     X(GOTO,           "goto",           IR_EFFECT | IR_ENDS) \
@@ -200,6 +200,7 @@ enum {
     IR_WEAK = 1 << 11,        /* a load of a referent */
     IR_PUNNED = 1 << 12,      /* an access to a byte array as if it had elements of `kind` */
     IR_SPLIT_INDEX = 1 << 13, /* the index adds a constant to a number that is not negative */
+    IR_DISPLACED = 1 << 14,   /* a back end has moved that constant to `value`, over `holder` */
 };
 
 /* An object that is known while compiling. The host makes one for each object. */
@@ -224,6 +225,7 @@ typedef struct IrPlace {
     const LkMethod *method;
     uint32_t bci;
     const struct IrPlace *outer;
+    int32_t line; /* in the source, if it is positive */
 } IrPlace;
 
 struct IrNode {
@@ -268,7 +270,7 @@ typedef enum {
     IR_THROWN,  /* it looks for a handler of the one value on the stack */
 } IrResume;
 
-enum { IR_BOXED = 'b', IR_REAL = 'r' };
+enum { IR_BOXED = 'b', IR_REAL = 'r', IR_REAL_OR_BOXED = 's' };
 
 /* An interpreter frame. `values` are the locals, the object that a synchronized method has locked,
  * and the stack. A dead slot, and the second of a long or double, is NULL.
@@ -319,6 +321,7 @@ struct IrGraph {
     const LkMethod *method;
     int32_t entry_bci; /* the loop that it is entered at, with the live locals as parameters */
     IrBlock *entry;
+    const char *title;                             /* for the text form; may be NULL */
     bool is_irreducible;                           /* it then has no IrLoops */
     uint32_t node_count, block_count, state_count; /* ids lie below these */
     uint32_t mark;
@@ -499,7 +502,18 @@ void ir_sweep(IrGraph *graph);
 
 /* Text. */
 
+/* Both append an analysed graph: as text that ir_read takes, or as a Graphviz digraph. */
 void ir_print(const IrGraph *graph, GString *out);
+void ir_print_dot(const IrGraph *graph, GString *out);
+
+#define IR_ERROR (ir_error_quark())
+GQuark ir_error_quark(void);
+
+/* The graphs of a text in UTF-8, analysed and checked but not swept. They live in `arena`, and the
+ * caller frees the array. Each has classes of its own, made up from what the text says, and a host
+ * that serves the passes but not ir_build. Bad text gives NULL and an IR_ERROR with the line. */
+GPtrArray *ir_read(CfArena *arena, const char *text, size_t size, GError **error);
+
 /* "java.lang.String.charAt(I)C", which the caller frees. */
 char *ir_method_name(const LkMethod *method);
 

@@ -185,7 +185,8 @@ void read_instruction(Builder *b)
     scope->before = scope->during = NULL;
     if (b->host->keeps_places) {
         IrPlace *place = ir_array(b->graph, IrPlace, 1);
-        *place = (IrPlace){scope->method, scope->now.bci, scope->call_place};
+        *place = (IrPlace){scope->method, scope->now.bci, scope->call_place,
+                           cf_code_line(scope->code, scope->now.bci)};
         b->graph->place = place;
     }
     if (b->host->keeps_checkpoints && b->has_allocated && !b->folder.block->has_checkpoint) {

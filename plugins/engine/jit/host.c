@@ -320,6 +320,7 @@ void init_host(Compilation *c)
         .has_load_barrier = vm_barrier.kind == VM_BARRIER_CALL,
         .is_stressed = options.stress_interval != 0,
         .has_fma = features.is_modern,
+        .keeps_places = options.ir_pattern != NULL,
         .vector_size = features.vector_size,
         .disabled = options.disabled,
     };

@@ -41,8 +41,9 @@ void report_pass(IrHost *host, IrGraph *graph, const char *pass)
     g_autoptr(GString) out = g_string_new(NULL);
 
     if (fault || is_selected(options.ir_pattern, task->record->method)) {
-        g_string_printf(out, "# %s\n", title);
-        ir_print(graph, out);
+        graph->title = title;
+        (options.prints_dot ? ir_print_dot : ir_print)(graph, out);
+        graph->title = NULL;
         vm_show_text(out->str);
     }
     if (fault)

@@ -50,6 +50,7 @@ static bool split_indices(IrGraph *graph)
             node->value = 0;
             if (!(node->flags & IR_SPLIT_INDEX) || sum->op != IR_ADD || index_uses[sum->id] != sum->use_count || !ir_is_constant(sum->inputs[1]) || llabs(sum->inputs[1]->value) > LARGEST_ADDEND)
                 continue;
+            node->flags |= IR_DISPLACED;
             node->value = sum->inputs[1]->value;
             node->inputs[1] = sum->inputs[0];
             changed = true;

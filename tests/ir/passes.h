@@ -1,0 +1,32 @@
+/* The passes by name, for the driver and the fuzzer. */
+#pragma once
+#include <jvmkit/escape.h>
+
+typedef struct {
+    const char *name;
+    void (*run)(IrGraph *graph);
+} Pass;
+
+static const Pass passes[] = {
+    {"sweep", ir_sweep},       {"simplify", ir_simplify},
+    {"hoist", ir_hoist},       {"ranges", ir_check_ranges_early},
+    {"select", ir_select},     {"vectorize", ir_vectorize},
+    {"unroll", ir_unroll},     {"divide", ir_divide},
+    {"optimize", ir_optimize},
+};
+
+static inline void abort_if_broken(IrHost *host G_GNUC_UNUSED, IrGraph *graph, const char *pass)
+{
+    g_autofree char *fault = ir_check(graph);
+
+    if (fault)
+        g_error("after %s: %s", pass, fault);
+}
+
+static inline void run_checked(IrGraph *graph, const Pass *pass)
+{
+    graph->host->after_pass = abort_if_broken;
+    ir_sweep(graph);
+    pass->run(graph);
+    ir_end_pass(graph, pass->name);
+}
