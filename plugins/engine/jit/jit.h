@@ -41,6 +41,7 @@ typedef struct Record {
     uint8_t prunings_undone, recompilations;
     uint8_t queued;                /* see queue.c */
     bool is_refused;
+    uint8_t flushes; /* that have taken its code */
     struct Record *next;
 } Record;
 
@@ -70,6 +71,8 @@ void forget_tasks(void);
 
 /* Sets the interpreter counting. */
 void start_policy(void);
+/* The method's code has been flushed from a full cache, so it must become hot again. */
+void note_flush(Record *record);
 /* Compiled code has been left at `bci` of `method`, which may be inlined in it. Never collects. */
 void note_trap(Compiled *code, VmMethod *method, uint32_t bci, IrReason reason);
 

@@ -12,6 +12,7 @@ enum {
     STACK_TO_ENTER = 48 << 10,
     FREE_RECOMPILATIONS = 3, /* for unresolved code, before each needs twice the traps of the last */
     WIDEST_MASK = 255,
+    LONGEST_WAIT = 1 << 20, /* in calls or turns, for a method that has been flushed */
 };
 
 int32_t *jit_stress_counter;
@@ -20,6 +21,21 @@ static Tiers tiers;
 static uint8_t first_level(void)
 {
     return options.levels == OPTIMIZED && !options.thresholds[OPTIMIZED] ? OPTIMIZED : QUICK;
+}
+
+/* Each flush doubles a method's wait, or hot code that does not fit would be compiled for ever. */
+static int32_t wait_for(const Record *record, int32_t count)
+{
+    return (int32_t)MAX(count, MIN((int64_t)MAX(count, 1) << record->flushes, LONGEST_WAIT));
+}
+
+void note_flush(Record *record)
+{
+    Code *interpreted = code_at(record->method->entry);
+
+    record->flushes += wait_for(record, 1) < LONGEST_WAIT;
+    if (interpreted->start)
+        interpreted->ops[0].k = wait_for(record, tiers.first_call_count);
 }
 
 /* Compiled frames need the C stack, so near its end the interpreter goes on with its own. */
@@ -74,7 +90,7 @@ static Resume loop_ended(Op *op, VmValue *fp, VmThread *thread)
     Record *record = record_of(method);
 
     if (!entry_at(record, bci) && !method->is_watched) {
-        op->k = tiers.first_turn_count;
+        op->k = wait_for(record, tiers.first_turn_count);
         save_state(op, fp, thread);
         if (method->machine_entry == VM_INTERPRETER_ENTRY && method->lk.name->text[1] != 'c')
             request(thread, (Task){record, IR_USUAL_ENTRY, first_level()});

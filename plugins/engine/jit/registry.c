@@ -115,9 +115,10 @@ void reclaim(VmThread *thread, bool is_full)
     g_mutex_lock(&jit_lock);
     bool flushes = is_full && retired_size < code_cache_used() / 4;
     for (Compiled *code = all_code; flushes && code; code = code->next) {
+        if (code->state != CODE_IN_USE)
+            continue;
         retire(code);
-        if (code->method && code_at(code->method->entry)->start)
-            code_at(code->method->entry)->ops[0].k = interp_tiers->first_call_count;
+        note_flush(find_record(code->method));
     }
     totals.flushes += flushes;
     sweep();
