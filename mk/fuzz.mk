@@ -46,5 +46,5 @@ run-fuzz-heapgraph: $(BUILD)/fuzz_hprof
 	$(RUN_FUZZER) -max_len=8192 -timeout=20
 
 run-fuzz-ir: $(BUILD)/fuzz_ir
-	@mkdir -p $<-corpus && cat tests/ir/*/*.ir | csplit -szf $<-corpus/seed -n 3 - '/^graph /' '{*}'
+	@mkdir -p $<-corpus && cat tests/ir/*/*.ir tests/ir/*/*.out | csplit -szf $<-corpus/seed -n 3 - '/^graph /' '{*}'
 	$(RUN_FUZZER) -max_len=4096 -timeout=20

@@ -149,4 +149,5 @@ def test_vm_prints_for_graphviz(modvm):
     pictures = json.loads("[" + laid_out.stdout.replace("\n}\n{", "\n},{") + "]")
     assert not laid_out.stderr and [picture["label"] for picture in pictures] == titles
     assert [each["name"] for each in pictures[0]["objects"]] == "cluster_b1 b0 b1 b2 b3".split()
-    assert sorted(edge["label"].strip() for edge in pictures[0]["edges"]) == ["", "", "false", "true"]
+    labels = sorted(edge["label"].strip() for edge in pictures[0]["edges"])
+    assert labels == ["", "", "false", "true"]
