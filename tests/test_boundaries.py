@@ -12,7 +12,8 @@ NEEDS = {"classfile": [], "verify": ["classfile"], "link": ["classfile"],
          "ir": ["link", "classfile"]}
 PUBLIC = ["libclassfile/include", "libverify/include", "libvm/include"]
 PLUGINS = plugins("*")
-STAND_INS = re.compile(r"STAND_IN\(.*")  # what -XX:+UseG1GC and the like pick
+# What -XX:+UseG1GC and the like pick, and an op of the IR.
+STAND_INS = re.compile(r"STAND_IN\(.*|X\(SWITCH,.*")
 WRITABLE_SECTION = re.compile(r"\.t?(bss|data)(?!\.rel\.ro)")
 
 
@@ -89,4 +90,4 @@ def test_runtime_names_no_plugin_but_the_defaults(modvm):
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
                  for name in mention.findall(STAND_INS.sub("", source.read_text()))}
-    assert len(defaults) == 2 and mentioned == defaults
+    assert len(defaults) == 3 and mentioned == defaults

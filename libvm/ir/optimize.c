@@ -25,9 +25,27 @@ static void run(IrGraph *graph, IrStep step, void (*pass)(IrGraph *graph))
     ir_end_pass(graph, names[step]);
 }
 
-void ir_optimize(IrGraph *graph)
+static void drop_checkpoints(IrGraph *graph)
+{
+    bool is_any = false;
+
+    IR_EACH_BLOCK(graph, block) {
+        IR_EACH_NODE(block, node) {
+            if (node->op == IR_CHECKPOINT)
+                ir_remove(node);
+            is_any |= node->op == IR_CHECKPOINT;
+        }
+    }
+    if (is_any)
+        ir_sweep(graph);
+}
+
+void ir_optimize(IrGraph *graph, void (*remove_allocations)(IrGraph *graph))
 {
     simplify(graph);
+    if (remove_allocations)
+        remove_allocations(graph);
+    drop_checkpoints(graph);
     if (graph->loop_count) {
         run(graph, IR_STEP_HOIST, ir_hoist);
         simplify(graph);

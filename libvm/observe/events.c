@@ -103,6 +103,11 @@ static VmLogTopic topic_named(const char *name)
     return topic;
 }
 
+bool vm_is_summarized(void)
+{
+    return vm_options.stats_path != NULL;
+}
+
 bool vm_is_reported(const char *topic)
 {
     return vm_log_enabled[topic_named(topic)];

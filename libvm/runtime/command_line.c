@@ -68,6 +68,8 @@ static VmOptionResult apply_plugin_option(const char *option, GError **error)
         g_option_context_add_main_entries(context, vm_gc->info.options, NULL);
     if (vm_engine->info.options)
         g_option_context_add_main_entries(context, vm_engine->info.options, NULL);
+    if (vm_chosen_analysis && vm_chosen_analysis->options)
+        g_option_context_add_main_entries(context, vm_chosen_analysis->options, NULL);
     if (!g_option_context_parse_strv(context, &rest, error))
         return VM_OPTION_FAILED;
     return rest[1] ? VM_OPTION_UNKNOWN : VM_OPTION_APPLIED;
@@ -160,7 +162,8 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         vm_options.heap.worker_count =
             requests.stand_in->is_serial ? 1 : vm_options.heap.worker_count;
     }
-    if (!vm_choose_plugins(requests.gc, requests.engine, vm_tracer_is_wanted(), error))
+    if (!vm_choose_plugins(requests.gc, requests.engine, vm_tracer_is_wanted(), error) ||
+        !vm_choose_analysis(requests.escape, error))
         return false;
     if (requests.shows_help)
         answer_and_exit(describe_usage);

@@ -280,6 +280,7 @@ static bool refuse(const Use *use, GError **error)
 static const Option options[] = {
     {"--gc=", "NAME|FILE", request_text, REQUEST(gc), "the collector"},
     {"--engine=", "NAME|FILE", request_text, REQUEST(engine), "the execution engine"},
+    {"--escape=", "NAME|FILE", request_text, REQUEST(escape), "the compiler's escape analysis"},
     {"--list-plugins", NULL, request_flag, REQUEST(lists_plugins), "describe the installed plugins"},
     {"--trace=", "CLASS.METHOD,...", set_tracing, NULL, "show each instruction of these methods as it runs"},
     {"--step", NULL, set_tracing, NULL, "run main one instruction at a time"},
@@ -403,6 +404,7 @@ static const char *const harmless[] = {
     "-XX:-UseSerialGC", "-XX:-UseParallelGC", "-XX:-UseG1GC", "-XX:-UseZGC",
     "-XX:-UseShenandoahGC", "-XX:ConcGCThreads=*", "-XX:MinRAMPercentage=*",
     "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
+    "-XX:?DoEscapeAnalysis", "-XX:?EliminateAllocations", "-XX:?EliminateLocks",
     "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
 };
@@ -463,6 +465,8 @@ static void show_options(Show show, GString *out)
     }
     show_plugin_options(&vm_gc->info, show, out);
     show_plugin_options(&vm_engine->info, show, out);
+    if (vm_chosen_analysis)
+        show_plugin_options(vm_chosen_analysis, show, out);
 }
 
 static void show_line(GString *out, const char *usage, const char *help)

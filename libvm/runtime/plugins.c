@@ -1,6 +1,8 @@
 #include "runtime/plugins.h"
+#include "jdk/host.h"
 #include "runtime/options.h"
 #include <dlfcn.h>
+#include <jvmkit/compiler.h>
 
 const VmGcPlugin *vm_gc;
 const VmEnginePlugin *vm_engine;
@@ -14,6 +16,9 @@ typedef struct {
 
 static const Kind collectors = {"gc", "collector", "vm_gc_plugin", "generational"};
 static const Kind engines = {"engine", "engine", "vm_engine_plugin", "jit"};
+static const Kind analyses = {"escape", "escape analysis", "ir_escape_plugin", "partial"};
+
+const VmPluginInfo *vm_chosen_analysis;
 
 static const char *libjvm_path(void)
 {
@@ -147,6 +152,24 @@ bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GEr
                           hooked ? hooked : "no installed engine");
 }
 
+bool vm_choose_analysis(const char *analysis, GError **error)
+{
+    return !analysis || (vm_chosen_analysis = choose(&analyses, analysis, error));
+}
+
+const struct IrEscapePlugin *vm_escape_plugin(void)
+{
+    static gsize is_loaded;
+
+    if (g_once_init_enter(&is_loaded)) {
+        g_autoptr(GError) error = NULL;
+        if (!vm_chosen_analysis && !vm_choose_analysis(analyses.preferred, &error))
+            vm_print(stderr, "modvm: going on without escape analysis: %s\n", error->message);
+        g_once_init_leave(&is_loaded, true);
+    }
+    return (const struct IrEscapePlugin *)vm_chosen_analysis;
+}
+
 static void list_kind(const Kind *kind, GString *out)
 {
     g_auto(GStrv) names = installed_names(kind);
@@ -166,4 +189,5 @@ void vm_list_plugins(GString *out)
     share_runtime();
     list_kind(&collectors, out);
     list_kind(&engines, out);
+    list_kind(&analyses, out);
 }

@@ -14,6 +14,10 @@ bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GEr
 /* Describes each installed plugin. */
 void vm_list_plugins(GString *out);
 
+/* The escape analysis that --escape names; NULL leaves the default for when it is needed. */
+bool vm_choose_analysis(const char *analysis, GError **error);
+extern const VmPluginInfo *vm_chosen_analysis;
+
 /* VmEnginePlugin.changed, if the engine has it. */
 VM_INLINE void vm_report_change(VmThread *thread, VmChange change, void *subject)
 {

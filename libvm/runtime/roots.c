@@ -2,6 +2,7 @@
 #include "runtime/roots.h"
 #include "runtime/calls.h"
 #include "runtime/plugins.h"
+#include "runtime/stack_areas.h"
 #include "runtime/threads.h"
 #include "runtime/unloading.h"
 #include "runtime/watch.h"
@@ -41,22 +42,25 @@ void vm_visit_thread_state(VmTrace *trace, VmThreadRecord *record, VmVisitor *vi
 
 void vm_visit_frame(const VmFrames *frames, VmVisitor *visitor)
 {
+    VmHeapFilter filter = vm_heap_filter(visitor);
+
     if (frames->entry->native)
-        visit_arguments(frames->frame.method, frames->frame.slots, visitor);
+        visit_arguments(frames->frame.method, frames->frame.slots, &filter.visitor);
     else
-        vm_engine->visit_frame(&frames->frame, visitor);
+        vm_engine->visit_frame(&frames->frame, &filter.visitor);
 }
 
 static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor)
 {
     VmThread *thread = &record->thread;
+    VmHeapFilter filter = vm_heap_filter(visitor);
 
     visitor->visit(visitor, &thread->object);
-    vm_visit_thread_state(trace, record, visitor);
+    vm_visit_thread_state(trace, record, &filter.visitor);
     for (VmRef *handle = record->handle_base; handle < thread->handle_top; handle++)
-        visitor->visit(visitor, handle);
+        filter.visitor.visit(&filter.visitor, handle);
     for (VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
-        visitor->visit(visitor, &lock->object);
+        filter.visitor.visit(&filter.visitor, &lock->object);
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames);) {
         vm_scan_class(trace, vm_method_owner(frames.frame.method), vm_show_visitor, visitor);
         for (VmClass *const *cls = frames.frame.classes; cls && *cls; cls++)

@@ -18,6 +18,7 @@ static GCond thread_left;
 static VmThreadRecord *all_threads;
 static VmThreadCounts counts;
 static VmStop stop;
+static int64_t past_savings[VM_SAVING_COUNT]; /* of the threads that have ended */
 
 static _Atomic uint32_t stopping, arrival;
 
@@ -191,6 +192,8 @@ void vm_world_remove(VmThreadRecord *record)
     while (*link != record)
         link = &(*link)->next;
     *link = record->next;
+    for (VmSaving saving = 0; saving < VM_SAVING_COUNT; saving++)
+        past_savings[saving] += record->thread.savings[saving];
     if (record->is_hidden)
         return;
     counts.live--;
@@ -215,6 +218,16 @@ void vm_visit_entries(void (*visit)(VmEntry *newest, void *context), void *conte
 {
     for (VmThreadRecord *record = all_threads; record; record = record->next)
         visit(record->thread.entry, context);
+}
+
+/* The VM may exit with the world stopped, so this takes no lock; records are never freed. */
+int64_t vm_total_saving(VmSaving saving)
+{
+    int64_t total = past_savings[saving];
+
+    for (const VmThreadRecord *record = all_threads; record; record = record->next)
+        total += record->thread.savings[saving];
+    return total;
 }
 
 VmThreadCounts vm_thread_counts(void)

@@ -8,6 +8,7 @@
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "runtime/roots.h"
+#include "runtime/stack_areas.h"
 #include "runtime/text.h"
 #include "runtime/world.h"
 #include <jvmkit/compiler.h>
@@ -156,6 +157,7 @@ static void become(VmThreadRecord *record)
         pthread_attr_destroy(&attributes);
     }
     record->thread.c_stack_limit = (const char *)lowest + MIN(NATIVE_RESERVE, size / 2);
+    record->c_stack_end = (const char *)lowest + size;
     current = &record->thread;
     /* An exception may have been sent already, so the first poll sets the limit. */
     current->machine_poll_limit = UINTPTR_MAX;
@@ -264,6 +266,7 @@ void vm_thread_detach(VmThread *thread)
         end_own_object(thread);
     vm_release_all_locks(thread);
     vm_retire_buffer(thread);
+    vm_close_stack_area(thread);
     thread->object = 0;
     vm_enter_safe(thread);
     current = NULL;

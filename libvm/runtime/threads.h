@@ -32,6 +32,8 @@ struct VmThreadRecord {
     pthread_t os_thread;
     uint64_t number; /* in the order of starting, from 1 */
     pid_t os_id;
+    const char *c_stack_end;
+    bool has_tried_stack_area;
     VmObject *exempt;         /* see vm_exempt_from_barrier */
     uint64_t allocated_bytes; /* with the whole of its present buffer */
 

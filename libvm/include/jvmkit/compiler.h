@@ -22,6 +22,25 @@ void vm_visit_entries(void (*visit)(VmEntry *newest, void *context), void *conte
  * the thread next allocates or stops. Objects from below young_limit need no such notice. */
 void vm_exempt_from_barrier(VmThread *thread, VmObject *object);
 
+/* Escape analysis. */
+
+/* The analysis that the user has chosen, or the default, which is loaded when first asked for.
+ * NULL when that cannot be. */
+const struct IrEscapePlugin *vm_escape_plugin(void);
+
+/* Tries, once, to give the thread memory for objects that die with their frames. An object may then
+ * lie at any address in a frame plus stack_area_offset. It needs no barrier, no collector sees it,
+ * and its frame must show its fields as roots. Only frames may refer to it. Never collects. */
+void vm_open_stack_area(VmThread *thread);
+
+VM_INLINE bool vm_is_on_stack(VmRef ref)
+{
+    return ref >> 28 == 1;
+}
+
+/* The sum of VmThread.savings, over all threads there have been. */
+int64_t vm_total_saving(VmSaving saving);
+
 /* Roots and classes. None of these collects. */
 
 /* Gives back a root from vm_class_keep. */
@@ -75,6 +94,9 @@ typedef struct VmDatum {
     int64_t number;
     const char *text;
 } VmDatum;
+
+/* Whether there will be a summary, for --stats. */
+bool vm_is_summarized(void);
 
 /* Whether the events of a topic of --log go anywhere. */
 bool vm_is_reported(const char *topic);

@@ -31,6 +31,7 @@ typedef struct {
     bool is_only_lent;
     const IrWhy *why;   /* needed only if the job `explains` */
     const IrNode *from; /* for one that ir_virtualize has made: the allocation that it delays */
+    bool is_merged; /* a delayed one joins others, and what is made for them all names only one */
 } IrVerdict;
 
 typedef struct IrEscapePlugin IrEscapePlugin;
@@ -57,6 +58,7 @@ struct IrEscapeJob {
      * cannot be sure of that. */
     const LkMethod *const *(*targets)(IrEscapeJob *job, const IrNode *call);
     void *host_data;
+    bool is_virtualized; /* ir_virtualize has run */
 };
 
 /* An analysis exports one of these as `ir_escape_plugin`. */

@@ -276,9 +276,7 @@ enum { IR_BOXED = 'b', IR_REAL = 'r', IR_REAL_OR_BOXED = 's' };
  * and the stack. A dead slot, and the second of a long or double, is NULL.
  *
  * An IR_VIRTUAL value is an object that was never allocated, with one input for each instance field
- * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is
- * IR_BOXED it has the inputs of an IR_BOX, and if IR_REAL just the object, of which only the locks
- * have been left out. Equal nodes in one chain of states are one object. */
+ * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is IR_BOXED it has the inputs of an IR_BOX. The two kinds that may be real have one more input, last: the object, or null on the paths that have not allocated it. One that always is real has no others. Equal nodes in one chain of states are one object. */
 struct IrState {
     IrState *outer; /* the frame that this one is inlined into, or NULL */
     const LkMethod *method;

@@ -179,8 +179,8 @@ void ir_unroll(IrGraph *graph);
 /* ir_simplify once more, with divisions by constants turned into multiplications. */
 void ir_divide(IrGraph *graph);
 
-/* Runs those that are switched on, in their order. */
-void ir_optimize(IrGraph *graph);
+/* Runs those that are switched on, in their order. `remove_allocations` may be NULL. */
+void ir_optimize(IrGraph *graph, void (*remove_allocations)(IrGraph *graph));
 
 /* Shows the host the graph as `pass` has left it. */
 void ir_end_pass(IrGraph *graph, const char *pass);

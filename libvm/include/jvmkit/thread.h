@@ -24,6 +24,9 @@ enum { VM_STACK_SLACK_SLOTS = 3 << 16 };
 
 enum { VM_MAX_ARGUMENT_SLOTS = 256 };
 
+/* What escape analysis has saved a thread. */
+typedef enum { VM_BYTES_REMOVED, VM_BYTES_ON_STACK, VM_LOCKS_REMOVED, VM_SAVING_COUNT } VmSaving;
+
 struct VmThread {
     /* An interpreter calls vm_poll once a frame lies at or above this address. It is the stack
      * limit, or 0 when the thread is asked to stop, so one comparison checks for both. */
@@ -41,6 +44,8 @@ struct VmThread {
     VmRef *handle_top, *handle_limit;
     _Atomic bool is_running;   /* false while it cannot touch the heap, and so counts as stopped */
     const char *c_stack_limit; /* what lies below is left to the runtime and to native code */
+    uintptr_t stack_area_offset; /* see vm_open_stack_area; 0 while it has none */
+    int64_t savings[VM_SAVING_COUNT];
     VmValue arguments[VM_MAX_ARGUMENT_SLOTS]; /* in passing to or from compiled code; no roots */
 };
 

@@ -37,7 +37,8 @@ bool require_initialized(Builder *b, const LkClass *cls)
         return false;
     }
     IrNode *operand = ir_class(b->graph, cls);
-    IrBlock *not_yet = fork_on(b, (IrTest){IR_NE, class_flag(b, operand, IR_IS_INITIALIZED), int_constant(b, 0)}, 0.99F);
+    IrBlock *not_yet = fork_on(
+        b, (IrTest){IR_NE, class_flag(b, operand, IR_IS_INITIALIZED), int_constant(b, 0)}, 0.99F);
     arrive(b, &ready, NULL);
     resume_where_not(b, not_yet);
     call_service(b, IR_SERVICE_INITIALIZE, IR_VOID, 1, &operand);
@@ -56,14 +57,17 @@ void note_class(Builder *b, IrNode *object)
     IrHost *host = b->host;
 
     if (host->collects_profile)
-        append(b, ir_make(b->graph, IR_NOTE_CLASS, IR_VOID, object))->counters = host->counters(host, b->scope->method, b->scope->now.bci, IR_OF_CLASSES, IR_CLASS_COUNTERS);
+        append(b, ir_make(b->graph, IR_NOTE_CLASS, IR_VOID, object))->counters = host->counters(
+            host, b->scope->method, b->scope->now.bci, IR_OF_CLASSES, IR_CLASS_COUNTERS);
 }
 
 bool seen_classes(Builder *b, IrClassProfile *profile)
 {
     IrHost *host = b->host;
 
-    return host->uses_profile && ir_does(b->graph, IR_STEP_RECEIVERS) && host->class_profile(host, b->scope->method, b->scope->now.bci, profile) && profile->classes[0];
+    return host->uses_profile && ir_does(b->graph, IR_STEP_RECEIVERS) &&
+           host->class_profile(host, b->scope->method, b->scope->now.bci, profile) &&
+           profile->classes[0];
 }
 
 /* The one class that has been seen here; or NULL. */
@@ -71,7 +75,10 @@ static const LkClass *only_class(Builder *b)
 {
     IrClassProfile profile;
 
-    return seen_classes(b, &profile) && profile.counts[0] == profile.total && !has_trapped(b, IR_REASON_PROFILE) ? profile.classes[0] : NULL;
+    return seen_classes(b, &profile) && profile.counts[0] == profile.total &&
+                   !has_trapped(b, IR_REASON_PROFILE)
+               ? profile.classes[0]
+               : NULL;
 }
 
 /* Fields. */
@@ -100,8 +107,11 @@ static IrNode *captured_value(const Builder *b, const IrNode *load)
 
 IrNode *get_field(Builder *b, IrNode *object, const LkField *field)
 {
-    IrNode *load = field_access(b, ir_make(b->graph, IR_GET_FIELD, ir_type_of(field->descriptor->text[0]), object), field);
-    bool may_be_captured = load->flags & IR_IMMUTABLE && object->op == IR_NEW && b->scope->method->name->text[0] != '<' && ir_does(b->graph, IR_STEP_LOADS);
+    IrNode *load = field_access(
+        b, ir_make(b->graph, IR_GET_FIELD, ir_type_of(field->descriptor->text[0]), object), field);
+    bool may_be_captured = load->flags & IR_IMMUTABLE && object->op == IR_NEW &&
+                           !g_str_equal(b->scope->method->name->text, "<init>") &&
+                           ir_does(b->graph, IR_STEP_LOADS);
     IrNode *value = may_be_captured ? captured_value(b, load) : NULL;
 
     return value ? value : ir_emit(&b->folder, load);
@@ -110,7 +120,8 @@ IrNode *get_field(Builder *b, IrNode *object, const LkField *field)
 static void put_field(Builder *b, IrNode *object, const LkField *field, IrNode *value)
 {
     value = ir_narrow(&b->folder, value, field->descriptor->text[0]);
-    IrNode *store = append(b, field_access(b, ir_make(b->graph, IR_PUT_FIELD, IR_VOID, object, value), field));
+    IrNode *store =
+        append(b, field_access(b, ir_make(b->graph, IR_PUT_FIELD, IR_VOID, object, value), field));
 
     if (store->flags & IR_IMMUTABLE && object->op == IR_NEW)
         g_ptr_array_add(b->captures, store);
@@ -145,7 +156,8 @@ static const char element_kinds[] = "IJFDLBCS";
 static void check_element(Builder *b, IrNode *array, IrNode *index)
 {
     check_null(b, array);
-    check(b, (IrTest){IR_BELOW, index, ir_unary(&b->folder, IR_LENGTH, IR_INT, array)}, IR_REASON_RANGE);
+    check(b, (IrTest){IR_BELOW, index, ir_unary(&b->folder, IR_LENGTH, IR_INT, array)},
+          IR_REASON_RANGE);
 }
 
 void read_array_load(Builder *b)
@@ -172,7 +184,9 @@ static IrNode *byte_to_store(Builder *b, IrNode *array, IrNode *value)
     if (range.low >= 0 && range.high <= 1)
         return value;
     const LkClass *booleans = b->host->find_type(b->host, b->scope->method->owner, cf_text("[Z"));
-    IrNode *choice = ir_make(b->graph, IR_SELECT, IR_INT, class_of(b, array), ir_class(b->graph, booleans), ir_narrow(&b->folder, value, 'Z'), value);
+    IrNode *choice =
+        ir_make(b->graph, IR_SELECT, IR_INT, class_of(b, array), ir_class(b->graph, booleans),
+                ir_narrow(&b->folder, value, 'Z'), value);
     choice->condition = IR_EQ;
     return ir_emit(&b->folder, choice);
 }
@@ -185,9 +199,13 @@ static void check_store(Builder *b, IrNode *array, IrNode *value)
         const LkClass *seen = only_class(b);
         note_class(b, array);
         if (seen)
-            guard(b, (IrTest){IR_EQ, class_of(b, array), ir_class(b->graph, seen)}, IR_REASON_PROFILE);
+            guard(b, (IrTest){IR_EQ, class_of(b, array), ir_class(b->graph, seen)},
+                  IR_REASON_PROFILE);
     }
-    check(b, (IrTest){IR_CASTABLE, value, ir_unary(&b->folder, IR_COMPONENT, IR_CLASS, class_of(b, array))}, IR_REASON_STORE);
+    check(b,
+          (IrTest){IR_CASTABLE, value,
+                   ir_unary(&b->folder, IR_COMPONENT, IR_CLASS, class_of(b, array))},
+          IR_REASON_STORE);
 }
 
 void read_array_store(Builder *b)
@@ -296,7 +314,8 @@ void read_type_check(Builder *b)
         push(b, is_cast ? null_constant(b) : int_constant(b, 0));
         return;
     }
-    IrTest test = {is_cast ? IR_CASTABLE : IR_INSTANCE, object, ir_class(b->graph, cls)}, simplest = test;
+    IrTest test = {is_cast ? IR_CASTABLE : IR_INSTANCE, object, ir_class(b->graph, cls)},
+           simplest = test;
     if (ir_decide(&b->folder, &simplest) == IR_UNKNOWN && simplest.condition >= IR_INSTANCE)
         speculate_on_class(b, object, cls);
     if (is_cast)

@@ -106,10 +106,13 @@ SiteWriter *site_writer_new(IrGraph *graph, CodeHost host, Locator locate, void 
 /* Gives up the records. */
 uint8_t *site_writer_finish(SiteWriter *writer);
 
-/* A location that holds a reference, or if `is_address` an address. */
 typedef struct {
     Location location;
-    bool is_address;
+    enum {
+        HOLDS_REFERENCE,
+        HOLDS_ADDRESS,
+        HOLDS_OWN_OBJECT, /* which may lie on the stack; each is listed as this once */
+    } kind;
 } LiveRoot;
 
 /* Returns the record, which for an equal guard may be an earlier one. `node` has the state. */
@@ -156,7 +159,7 @@ FrameValue value_read(ValueReader *reader);
 typedef struct {
     VmClass *cls;
     uint32_t locks, count;
-    bool is_box;
+    char kind; /* as in an IR_VIRTUAL */
 } VirtualInfo;
 
 /* Leaves the reader at the first of the site's virtual objects. */

@@ -35,7 +35,7 @@ static const char *translate(Compilation *c, Compiled *code)
     if (!graph)
         return refusal;
     if (code->level == OPTIMIZED)
-        ir_optimize(graph);
+        ir_optimize(graph, options.analyzes_escapes ? remove_allocations : NULL);
     return machine_generate(graph, code, (CodeHost){root_of_object, index_of_method, c});
 }
 
@@ -59,20 +59,46 @@ static void make_stress_counter(void)
         jit_stress_counter = vm_class_alloc(vm_primitive_class('I'), sizeof *jit_stress_counter);
 }
 
+Compilation compilation_new(VmThread *thread, Task task)
+{
+    Compilation c = {
+        .thread = thread,
+        .task = task,
+        .arena = cf_arena_new(),
+        .constants = g_ptr_array_new(),
+        .call_sites = g_array_new(FALSE, FALSE, sizeof(FoldedSite)),
+        .methods = g_ptr_array_new(),
+        .assumed = g_ptr_array_new(),
+        .classes = g_ptr_array_new(),
+        .roots = g_array_new(FALSE, FALSE, sizeof(HeldRoot)),
+        .facts = g_hash_table_new(NULL, NULL),
+    };
+
+    init_host(&c);
+    return c;
+}
+
+void compilation_clear(Compilation *c)
+{
+    GPtrArray *lists[] = {c->constants, c->methods, c->assumed, c->classes};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_array_unref(c->call_sites);
+    g_array_unref(c->roots);
+    g_hash_table_unref(c->facts);
+    cf_arena_free(c->arena);
+}
+
 void compile(VmThread *thread, Task task)
 {
     int64_t start = g_get_monotonic_time();
-    g_autoptr(CfArena) arena = cf_arena_new();
-    g_autoptr(GPtrArray) constants = g_ptr_array_new(), methods = g_ptr_array_new(), assumed = g_ptr_array_new(), classes = g_ptr_array_new();
-    g_autoptr(GArray) call_sites = g_array_new(FALSE, FALSE, sizeof(FoldedSite)), roots = g_array_new(FALSE, FALSE, sizeof(HeldRoot));
-    g_autoptr(GHashTable) facts = g_hash_table_new(NULL, NULL);
-    Compilation c = {{0}, thread, task, arena, constants, call_sites, methods, assumed, classes, roots, facts};
+    g_auto(Compilation) c = compilation_new(thread, task);
     Compiled *code = g_new(Compiled, 1);
 
     *code = (Compiled){.method = task.record->method, .entry_bci = task.entry_bci, .level = task.level};
     if (options.stress_interval)
         make_stress_counter();
-    init_host(&c);
     use_class(&c, vm_method_owner(code->method));
     vm_enter_safe(thread);
     const char *refusal = translate(&c, code);

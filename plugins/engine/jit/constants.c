@@ -82,7 +82,7 @@ IrNode *fold_field(IrHost *host, const IrObject *object, const LkField *field)
     VmFieldTrust trust = vm_field_trust(vm_field(field));
     const char *type = field->descriptor->text;
 
-    if (trust == VM_TRUST_NONE || !has_field(object, field) || (trust == VM_TRUST_CALL_SITE && c->task.record->recompilations >= MOST_RECOMPILATIONS))
+    if (trust == VM_TRUST_NONE || !has_field(object, field) || (trust == VM_TRUST_CALL_SITE && (host->is_exhaustive || c->task.record->recompilations >= MOST_RECOMPILATIONS)))
         return NULL;
     RUNNING(c);
     VmValue value = vm_load(vm_decode(*holder->handle), field->offset, type[0]);

@@ -4,6 +4,7 @@
  * made, and the interpreter gets a frame for each method that was inlined. Their result is the
  * compiled frame's, so no stack is ever rewritten. */
 #include "jit.h"
+#include <jvmkit/descriptor.h>
 
 enum { LEAST_CACHED = -128 };
 
@@ -17,6 +18,8 @@ typedef struct {
     VirtualInfo info;
     guint first;
     VmHandle object;
+    const VmObject *on_stack; /* what it is a copy of, if the frame had it on the stack */
+    uint32_t status;
 } Virtual;
 
 typedef struct {
@@ -25,6 +28,7 @@ typedef struct {
     GArray *virtuals;
     GArray *values;  /* of FrameValue, where a reference is a handle */
     const char *identity;
+    uintptr_t area_start, area_size; /* where the frame has its objects */
 } Rebuild;
 
 static void add_value(const Rebuild *r, FrameValue value)
@@ -103,31 +107,105 @@ static VmObject *cached_box(const Rebuild *r, const Virtual *box)
     return index < (uint64_t)vm_array_length(cache) ? vm_array_load(cache, index) : NULL;
 }
 
-static bool allocate_virtuals(const Rebuild *r)
+/* The descriptor's first character, and the offset. */
+static char place_of(const VmClass *cls, uint32_t index, size_t *offset)
 {
-    for (guint i = 0; i < r->virtuals->len && !vm_failed(r->thread); i++) {
-        Virtual *virtual = &g_array_index(r->virtuals, Virtual, i);
-        VmClass *cls = virtual->info.cls;
-        VmObject *object = virtual->info.is_box ? cached_box(r, virtual) : NULL;
-        virtual->info.count = object ? 0 : virtual->info.is_box ? 1 : virtual->info.count;
-        if (!object)
-            object = vm_is_array(cls) ? vm_new_array(r->thread, cls, (int32_t)virtual->info.count) : vm_new(r->thread, cls);
-        virtual->object = vm_root(r->thread, object);
-    }
-    return !vm_failed(r->thread);
+    const LkField *field = vm_is_array(cls) ? NULL : ir_field_at(&cls->lk, index);
+
+    *offset = field ? field->offset : VM_ARRAY_DATA_OFFSET + ((size_t)index << cls->element_shift);
+    return field ? field->descriptor->text[0] : cls->element_type;
 }
 
 static void fill_virtual(const Rebuild *r, const Virtual *virtual)
 {
-    const VmClass *cls = virtual->info.cls;
+    size_t offset;
 
     for (uint32_t i = 0; i < virtual->info.count; i++) {
-        const LkField *field = vm_is_array(cls) ? NULL : ir_field_at(&cls->lk, i);
-        size_t offset = field ? field->offset : VM_ARRAY_DATA_OFFSET + ((size_t)i << cls->element_shift);
-        vm_store(vm_deref(virtual->object), offset, field ? field->descriptor->text[0] : cls->element_type, value_at(r, virtual->first + i), false);
+        char type = place_of(virtual->info.cls, i, &offset);
+        vm_store(vm_deref(virtual->object), offset, type, value_at(r, virtual->first + i), false);
     }
+}
+
+static void lock_virtual(const Rebuild *r, const Virtual *virtual)
+{
     for (uint32_t i = 0; i < virtual->info.locks; i++)
         vm_lock(r->thread, vm_deref(virtual->object), (const VmValue *)r->identity);
+}
+
+/* The interpreter may let them escape, so the frame's objects on the stack are copied to the heap. */
+static void read_stack_object(const Rebuild *r, const VmObject *object)
+{
+    VmClass *cls = vm_class_of(object);
+    Virtual copy = {{cls, .count = vm_is_array(cls) ? (uint32_t)vm_array_length(object) : ir_field_count(&cls->lk)}, r->values->len, .on_stack = object, .status = object->status};
+    size_t offset;
+
+    for (guint i = 0; i < r->virtuals->len; i++)
+        if (g_array_index(r->virtuals, Virtual, i).on_stack == object)
+            return;
+    for (uint32_t i = 0; i < copy.info.count; i++) {
+        char type = place_of(cls, i, &offset);
+        add_value(r, (FrameValue){cf_type_is_reference(type) ? VALUE_REFERENCE : VALUE_NUMBER, vm_load(object, offset, type)});
+    }
+    g_array_append_val(r->virtuals, copy);
+}
+
+static void read_stack_objects(const Rebuild *r)
+{
+    for (guint i = 0, count = r->values->len; i < count; i++) {
+        const VmObject *object = g_array_index(r->values, FrameValue, i).kind == VALUE_REFERENCE ? vm_decode(value_at(r, i).ref) : NULL;
+        if (vm_is_on_stack(vm_encode(object)) && (uintptr_t)object - r->area_start < r->area_size)
+            read_stack_object(r, object);
+    }
+}
+
+/* The copy takes over the hash and the lock. */
+static void replace_stack_object(const Rebuild *r, const Virtual *copy)
+{
+    VmRef old = vm_encode(copy->on_stack);
+
+    atomic_fetch_or(&vm_deref(copy->object)->status, copy->status);
+    for (VmLock *lock = r->thread->lock_base; lock < r->thread->lock_top; lock++)
+        lock->object = lock->object == old ? *copy->object : lock->object;
+    for (guint i = 0; i < r->values->len; i++) {
+        FrameValue *held = &g_array_index(r->values, FrameValue, i);
+        if (held->kind == VALUE_REFERENCE && value_at(r, i).ref == old)
+            held->value.bits = (uintptr_t)copy->object;
+    }
+}
+
+static VmObject *object_for(const Rebuild *r, Virtual *virtual)
+{
+    VirtualInfo *info = &virtual->info;
+    bool may_be_real = info->kind == IR_REAL || info->kind == IR_REAL_OR_BOXED, is_box = info->kind == IR_BOXED || info->kind == IR_REAL_OR_BOXED;
+    VmObject *existing = may_be_real ? vm_decode(value_at(r, virtual->first + --info->count).ref) : NULL;
+
+    existing = existing || !is_box ? existing : cached_box(r, virtual);
+    info->count = existing ? 0 : is_box ? 1 : info->count;
+    info->kind = 0;
+    if (existing)
+        return existing;
+    return vm_is_array(info->cls) ? vm_new_array(r->thread, info->cls, (int32_t)info->count) : vm_new(r->thread, info->cls);
+}
+
+/* The runtime frees a reserve as it throws OutOfMemoryError, so a second try is worth while. The
+ * frames then get that error. Copies of stack objects come last, but are wanted first. */
+static bool allocate_virtuals(const Rebuild *r, VmHandle pending)
+{
+    VmThread *thread = r->thread;
+
+    for (guint i = r->virtuals->len; i-- && !vm_failed(thread);) {
+        Virtual *virtual = &g_array_index(r->virtuals, Virtual, i);
+        VmObject *object = object_for(r, virtual);
+        if (!object) {
+            *pending = thread->exception;
+            thread->exception = 0;
+            object = object_for(r, virtual);
+        }
+        virtual->object = vm_root(thread, object);
+        if (object && virtual->on_stack)
+            replace_stack_object(r, virtual);
+    }
+    return !vm_failed(thread);
 }
 
 static bool is_frame_lock(const Rebuild *r, const VmLock *lock, uint32_t frame_count)
@@ -152,12 +230,14 @@ static void make_objects(const Rebuild *r)
     VmHandle pending = vm_root(thread, vm_decode(thread->exception));
 
     thread->exception = 0;
-    if (!allocate_virtuals(r)) {
+    if (!allocate_virtuals(r, pending)) {
         abandon_frames(r);
         return;
     }
     for (guint i = 0; i < r->virtuals->len; i++)
         fill_virtual(r, &g_array_index(r->virtuals, Virtual, i));
+    for (guint i = 0; i < r->virtuals->len; i++)
+        lock_virtual(r, &g_array_index(r->virtuals, Virtual, i));
     thread->exception = *pending;
 }
 
@@ -221,7 +301,7 @@ static Resume rebuild(VmThread *thread, uintptr_t *slot, Compiled *code)
     VM_SCOPE(thread);
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame)), virtuals = g_array_new(FALSE, FALSE, sizeof(Virtual));
     g_autoptr(GArray) values = g_array_sized_new(FALSE, FALSE, sizeof(FrameValue), 32);
-    const Rebuild r = {thread, frames, virtuals, values, frame_identity(thread->entry, slot, code)};
+    const Rebuild r = {thread, frames, virtuals, values, frame_identity(thread->entry, slot, code), (uintptr_t)slot + thread->stack_area_offset, code->frame_size + sizeof *slot};
     SiteInfo site;
 
     site_find(code, return_address(slot), &site);
@@ -230,6 +310,7 @@ static Resume rebuild(VmThread *thread, uintptr_t *slot, Compiled *code)
     if (top_frame(&r)->info.resume == IR_DURING && !vm_failed(thread))
         finish_call(&r, *location_in(slot, RESULT_LOCATION));
     read_virtuals(&r, &site, slot);
+    read_stack_objects(&r);
     if (site.kind == SITE_LOCK)
         vm_unlock(thread, vm_decode(thread->lock_top[-1].object));
     if (top_frame(&r)->info.resume == IR_ENTERED && vm_failed(thread))

@@ -205,7 +205,7 @@ static bool assume_final(IrHost *host, const LkMethod *of)
     VmMethod *method = vm_method(of);
     GPtrArray *assumed = compilation_of(host)->assumed;
 
-    if (method->is_overridden)
+    if (method->is_overridden || host->is_exhaustive)
         return false;
     method->is_assumed_final = true;
     if (!g_ptr_array_find(assumed, method, NULL))
@@ -280,13 +280,17 @@ static bool has_trapped(IrHost *host, const LkMethod *method, uint32_t bci, IrRe
     const Record *record = find_record(vm_method(method));
     bool is_optional = reason == IR_REASON_UNREACHED || reason == IR_REASON_PROFILE;
 
-    return (is_optional &&
+    return host->is_exhaustive ||
+           (is_optional &&
             compilation_of(host)->task.record->recompilations >= MOST_RECOMPILATIONS) ||
            (record && record_has_trap(record, bci, reason));
 }
 
 void init_host(Compilation *c)
 {
+    bool is_for_summary = c->task.level == FOR_SUMMARY;
+    bool removes_allocations = c->task.level == OPTIMIZED && options.analyzes_escapes;
+
     c->host = (IrHost){
         .code = code,
         .traits = traits,
@@ -314,14 +318,19 @@ void init_host(Compilation *c)
         .note_inlining =
             c->task.level == OPTIMIZED && vm_is_reported("jit") ? report_inlining : NULL,
         .after_pass = options.checks_ir || options.ir_pattern ? report_pass : NULL,
-        .collects_profile = c->task.level < options.levels,
+        .collects_profile = c->task.level == QUICK && options.levels == OPTIMIZED,
         .uses_profile = c->task.level == OPTIMIZED,
+        .is_exhaustive = is_for_summary,
+        .keeps_places = c->task.level != QUICK && (vm_is_reported("escape") || options.ir_pattern),
+        .keeps_checkpoints = removes_allocations,
+        .counts_savings = removes_allocations && vm_is_summarized(),
+        .has_stack_objects = vm_barrier.kind != VM_BARRIER_CALL,
         .has_weak_barrier = vm_barrier.kind >= VM_BARRIER_SNAPSHOT,
         .has_load_barrier = vm_barrier.kind == VM_BARRIER_CALL,
-        .is_stressed = options.stress_interval != 0,
+        .is_stressed = options.stress_interval && !is_for_summary,
         .has_fma = features.is_modern,
         .keeps_places = options.ir_pattern != NULL,
         .vector_size = features.vector_size,
-        .disabled = options.disabled,
+        .disabled = options.disabled | (uint32_t)is_for_summary << IR_STEP_INLINE,
     };
 }

@@ -2,9 +2,10 @@
 #pragma once
 #include "../interp/interp.h"
 #include "machine.h"
-#include <jvmkit/ir_host.h>
+#include <jvmkit/escape.h>
 
-enum { QUICK = 1, OPTIMIZED = 2 }; /* the levels */
+/* The levels. The first makes no code, but a graph for an escape analysis to summarise. */
+enum { FOR_SUMMARY, QUICK, OPTIMIZED };
 
 /* options.c */
 
@@ -12,6 +13,7 @@ typedef struct {
     int32_t levels;
     int32_t thresholds[OPTIMIZED + 1]; /* the calls before each level */
     gboolean is_synchronous, is_baseline, checks_ir, writes_perf_map;
+    bool analyzes_escapes;
     int32_t stress_interval;
     uint32_t disabled; /* a bit for each IrStep */
     size_t cache_size;
@@ -42,6 +44,7 @@ typedef struct Record {
     uint8_t queued;                /* see queue.c */
     bool is_refused;
     uint8_t flushes; /* that have taken its code */
+    void *_Atomic summary; /* see escape.c */
     struct Record *next;
 } Record;
 
@@ -81,6 +84,7 @@ void note_trap(Compiled *code, VmMethod *method, uint32_t bci, IrReason reason);
 typedef struct {
     _Atomic int64_t compiled[OPTIMIZED + 1], nanos[OPTIMIZED + 1];
     _Atomic int64_t loop_entries, refused, deoptimized, invalidated, flushes;
+    _Atomic int64_t sites, sites_removed, sites_delayed, sites_on_stack; /* of allocation */
 } Totals;
 
 extern Totals totals;
@@ -115,6 +119,10 @@ typedef struct {
     GHashTable *facts; /* from a method to its index in `methods` and its traits; see host.c */
 } Compilation;
 
+Compilation compilation_new(VmThread *thread, Task task);
+void compilation_clear(Compilation *c);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compilation, compilation_clear)
+
 static inline void end_running(VmThread *const *thread)
 {
     vm_enter_safe(*thread);
@@ -140,6 +148,11 @@ IrNode *fold_field(IrHost *host, const IrObject *object, const LkField *field);
 IrNode *fold_element(IrHost *host, const IrObject *array, int32_t index);
 VmHandle root_of_object(void *compilation, const IrObject *object);
 
+/* escape.c */
+
+void remove_allocations(IrGraph *graph);
+void forget_summary(Record *record);
+
 /* reports.c */
 
 /* "Foo.bar(I)V", with the loop that is entered if there is one. The caller frees it. */
@@ -150,6 +163,7 @@ void report_compiled(const Compiled *code, int64_t nanos);
 void report_refused(Task task, const char *reason);
 void report_deoptimized(const Compiled *code, const VmMethod *method, uint32_t bci, const char *reason);
 void report_invalidated(const Compiled *code, const char *reason);
+void report_verdict(const IrGraph *graph, const IrVerdict *verdict, const char *outcome);
 const VmDatum *summarize(void);
 
 /* registry.c: the life of code. */

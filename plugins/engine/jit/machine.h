@@ -66,6 +66,8 @@ VmValue jit_serve(VmThread *thread, IrService service);
 void jit_poll(VmThread *thread);
 VmRef jit_new(VmThread *thread, VmClass *cls);
 VmRef jit_new_array(VmThread *thread, VmClass *cls);
+/* On the heap this once, as the thread has no memory for it yet, or cannot have any. */
+VmRef jit_new_for_stack(VmThread *thread, VmClass *cls);
 void jit_lock_object(VmThread *thread, VmRef object);
 void jit_unlock_object(VmThread *thread, VmRef object);
 /* These never stop the thread. */

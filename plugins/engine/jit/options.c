@@ -3,7 +3,7 @@
 
 enum { SMALLEST_CACHE = 64 << 10, LARGEST_CACHE = VM_ZONES_START - VM_CODE_START };
 
-Options options = {.levels = OPTIMIZED, .thresholds = {0, 200, 4000}, .cache_size = 96 << 20};
+Options options = {.levels = OPTIMIZED, .thresholds = {0, 200, 4000}, .analyzes_escapes = true, .cache_size = 96 << 20};
 
 #define PARSER(name) static gboolean name(const char *option, const char *text, G_GNUC_UNUSED void *data, GError **error)
 
@@ -119,11 +119,23 @@ static const char *value_after(const char *option, const char *prefix)
     return g_str_has_prefix(option, prefix) ? option + strlen(prefix) : NULL;
 }
 
+static void apply_escape_flag(const char *option)
+{
+    const char *name = value_after(option, "-XX:") ? option + strlen("-XX:+") : "";
+    bool is_on = value_after(option, "-XX:+");
+    uint32_t steps = g_str_equal(name, "EliminateAllocations") ? 1 << IR_STEP_SCALARS | 1 << IR_STEP_STACK : g_str_equal(name, "EliminateLocks") ? 1 << IR_STEP_LOCKS : 0;
+
+    if (g_str_equal(name, "DoEscapeAnalysis"))
+        options.analyzes_escapes = is_on;
+    options.disabled = is_on ? options.disabled & ~steps : options.disabled | steps;
+}
+
 void apply_hotspot_option(const char *option)
 {
     const char *level = value_after(option, "-XX:TieredStopAtLevel="), *size = value_after(option, "-XX:ReservedCodeCacheSize=");
     int32_t number = 0;
 
+    apply_escape_flag(option);
     if (g_str_equal(option, "-Xint") || g_str_equal(option, "-Xmixed") || g_str_equal(option, "-Xcomp"))
         options.levels = g_str_equal(option, "-Xint") ? 0 : OPTIMIZED;
     if (g_str_equal(option, "-Xcomp"))

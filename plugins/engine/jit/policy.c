@@ -6,11 +6,12 @@
 #include "jit.h"
 
 enum {
-    TURNS_PER_CALL = 8,     /* that are worth as much */
-    RETRY_CALLS = 32,       /* while a task waits */
-    LONG_LOOP = 2000,       /* the turns for each entry, from which a loop is entered on the stack */
+    TURNS_PER_CALL = 8, /* that are worth as much */
+    RETRY_CALLS = 32,   /* while a task waits */
+    LONG_LOOP = 2000,   /* the turns for each entry, from which a loop is entered on the stack */
     STACK_TO_ENTER = 48 << 10,
-    FREE_RECOMPILATIONS = 3, /* for unresolved code, before each needs twice the traps of the last */
+    FREE_RECOMPILATIONS =
+        3, /* for unresolved code, before each needs twice the traps of the last */
     WIDEST_MASK = 255,
     LONGEST_WAIT = 1 << 20, /* in calls or turns, for a method that has been flushed */
 };
@@ -45,7 +46,8 @@ static bool has_stack(const VmThread *thread)
 }
 
 /* The arguments are roots meanwhile, as those of a native method are. */
-__attribute__((noinline)) static void request_at_start(VmThread *thread, VmValue *fp, VmMethod *method)
+__attribute__((noinline)) static void request_at_start(VmThread *thread, VmValue *fp,
+                                                       VmMethod *method)
 {
     interp_leave_frame(fp, thread);
     VmEntry entry = {.previous = thread->entry, .native = method, .slots = fp};
@@ -92,7 +94,8 @@ static Resume loop_ended(Op *op, VmValue *fp, VmThread *thread)
     if (!entry_at(record, bci) && !method->is_watched) {
         op->k = wait_for(record, tiers.first_turn_count);
         save_state(op, fp, thread);
-        if (method->machine_entry == VM_INTERPRETER_ENTRY && method->lk.name->text[1] != 'c')
+        if (method->machine_entry == VM_INTERPRETER_ENTRY &&
+            !g_str_equal(method->lk.name->text, "<clinit>"))
             request(thread, (Task){record, IR_USUAL_ENTRY, first_level()});
         if (op->a++)
             request(thread, (Task){record, (int32_t)bci, first_level()});
@@ -105,13 +108,15 @@ static Resume loop_ended(Op *op, VmValue *fp, VmThread *thread)
 
 void start_policy(void)
 {
-    tiers = (Tiers){options.thresholds[QUICK], MAX(options.thresholds[QUICK], 1) * TURNS_PER_CALL, count_ended, loop_ended};
+    tiers = (Tiers){options.thresholds[QUICK], MAX(options.thresholds[QUICK], 1) * TURNS_PER_CALL,
+                    count_ended, loop_ended};
     interp_tiers = &tiers;
 }
 
 uint32_t jit_report_mask(void)
 {
-    return MIN((1U << g_bit_storage((gulong)options.thresholds[OPTIMIZED])) / 4, WIDEST_MASK + 1) - (options.thresholds[OPTIMIZED] > 1);
+    return MIN((1U << g_bit_storage((gulong)options.thresholds[OPTIMIZED])) / 4, WIDEST_MASK + 1) -
+           (options.thresholds[OPTIMIZED] > 1);
 }
 
 static uint32_t calls_of(const Record *record)
@@ -119,16 +124,19 @@ static uint32_t calls_of(const Record *record)
     return record->calls ? *record->calls - record->calls_before : 0;
 }
 
-/* A frame that has the loop ahead of it for long leaves for optimised code, by way of the interpreter. */
+/* A frame that has the loop ahead of it for long leaves for optimised code, by way of the
+ * interpreter. */
 static void consider_loop(VmThread *thread, Record *record, uintptr_t *slot, uint32_t bci)
 {
     const uint32_t *counters = record_counters(record, bci, IR_OF_LOOP, 0);
     const Compiled *entry = entry_at(record, bci);
-    bool is_long = counters[0] / MAX(counters[1], 1) >= MIN(LONG_LOOP, (uint32_t)options.thresholds[OPTIMIZED]);
+    bool is_long = counters[0] / MAX(counters[1], 1) >=
+                   MIN(LONG_LOOP, (uint32_t)options.thresholds[OPTIMIZED]);
 
     if (entry && entry->level == OPTIMIZED)
         patch_return(slot);
-    else if (record->turns >= (uint32_t)options.thresholds[OPTIMIZED] * TURNS_PER_CALL && (is_long || record->code[OPTIMIZED] || !calls_of(record)))
+    else if (record->turns >= (uint32_t)options.thresholds[OPTIMIZED] * TURNS_PER_CALL &&
+             (is_long || record->code[OPTIMIZED] || !calls_of(record)))
         request(thread, (Task){record, (int32_t)bci, OPTIMIZED});
 }
 
@@ -143,7 +151,9 @@ void jit_count_passed(VmThread *thread)
     FrameInfo frame = frame_read(code, site.frame);
     bool is_at_loop = frame.resume != IR_ENTERED;
     record->turns += is_at_loop && record->turns < INT32_MAX ? jit_report_mask() + 1 : 0;
-    if (!record->code[OPTIMIZED] && calls_of(record) > 1 && calls_of(record) + record->turns / TURNS_PER_CALL >= (uint32_t)options.thresholds[OPTIMIZED])
+    if (!record->code[OPTIMIZED] && calls_of(record) > 1 &&
+        calls_of(record) + record->turns / TURNS_PER_CALL >=
+            (uint32_t)options.thresholds[OPTIMIZED])
         request(thread, (Task){record, IR_USUAL_ENTRY, OPTIMIZED});
     if (is_at_loop && !frame.depth && frame.count == frame.method->code->max_locals + 1U)
         consider_loop(thread, record, slot, frame.bci);
@@ -162,7 +172,8 @@ static void restart_stress(void)
  * compiler busy, so the patience doubles. */
 static bool has_failed(Compiled *code, const Record *record, bool is_new_speculation)
 {
-    uint32_t doublings = MIN(MAX(record->recompilations, FREE_RECOMPILATIONS) - FREE_RECOMPILATIONS, 24);
+    uint32_t doublings =
+        MIN(MAX(record->recompilations, FREE_RECOMPILATIONS) - FREE_RECOMPILATIONS, 24);
 
     return ++code->traps >= 2U << doublings || is_new_speculation;
 }
@@ -177,7 +188,8 @@ void note_trap(Compiled *code, VmMethod *method, uint32_t bci, IrReason reason)
     Record *record = find_record(code->method);
     JIT_LOCKED;
 
-    if (code->state != CODE_IN_USE || !has_failed(code, record, is_new && reason != IR_REASON_UNRESOLVED))
+    if (code->state != CODE_IN_USE ||
+        !has_failed(code, record, is_new && reason != IR_REASON_UNRESOLVED))
         return;
     retire(code);
     record->recompilations += record->recompilations < UINT8_MAX;

@@ -102,6 +102,7 @@ void forget_records(void)
     for (Record **link = &records, *record; (record = *link);) {
         if (vm_is_unloading(vm_method_owner(record->method))) {
             g_clear_pointer(&record->notes, g_array_unref);
+            forget_summary(record);
             *link = record->next;
         } else {
             forget_seen_classes(record);

@@ -113,6 +113,29 @@ void report_invalidated(const Compiled *code, const char *reason)
     vm_report(TOPIC, "invalidate", data, "#%u invalidated %s: %s", code->number, name, reason);
 }
 
+static char *place_name(const LkMethod *method, uint32_t bci)
+{
+    g_autofree char *owner = lk_class_name(method->owner);
+    int32_t line = vm_method(method)->code ? cf_code_line(vm_method(method)->code, bci) : -1;
+
+    return line < 0 ? g_strdup_printf("%s.%s@%u", owner, method->name->text, bci) : g_strdup_printf("%s.%s:%d", owner, method->name->text, line);
+}
+
+void report_verdict(const IrGraph *graph, const IrVerdict *verdict, const char *outcome)
+{
+    const IrPlace *place = verdict->allocation->place;
+    g_autofree char *root = task_name(vm_method(graph->method), graph->entry_bci), *type = lk_class_name(verdict->allocation->cls);
+    g_autofree char *site = place_name(place->method, place->bci);
+    g_autoptr(GString) why = g_string_new(NULL);
+
+    for (const IrWhy *step = verdict->why; step; step = step->next) {
+        g_autofree char *at = step->method ? place_name(step->method, step->bci) : NULL;
+        g_string_append_printf(why, "%s%s%s%s", why->len ? ", " : "", step->text, at ? " at " : "", at ? at : "");
+    }
+    const VmDatum data[] = {{"compiling", .text = root}, {"site", .text = site}, {"bci", place->bci, NULL}, {"type", .text = type}, {"escape", .text = ir_escape_names[verdict->escape]}, {"outcome", .text = outcome}, {"reason", .text = why->str}, {0}};
+    vm_report("escape", "verdict", data, "%s: new %s at %s, in %s%s%s", outcome, type, site, root, why->len ? ": " : "", why->str);
+}
+
 const VmDatum *summarize(void)
 {
     const VmDatum now[] = {
@@ -126,6 +149,13 @@ const VmDatum *summarize(void)
         {"invalidations", totals.invalidated, NULL},
         {"code_cache_used", (int64_t)code_cache_used(), NULL},
         {"code_cache_flushes", totals.flushes, NULL},
+        {"allocation_sites", totals.sites, NULL},
+        {"sites_removed", totals.sites_removed, NULL},
+        {"sites_delayed", totals.sites_delayed, NULL},
+        {"sites_on_stack", totals.sites_on_stack, NULL},
+        {"bytes_removed", vm_total_saving(VM_BYTES_REMOVED), NULL},
+        {"bytes_on_stack", vm_total_saving(VM_BYTES_ON_STACK), NULL},
+        {"locks_removed", vm_total_saving(VM_LOCKS_REMOVED), NULL},
         {0},
     };
     static VmDatum kept[G_N_ELEMENTS(now)];

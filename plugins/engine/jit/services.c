@@ -75,6 +75,12 @@ VmRef jit_new_array(VmThread *thread, VmClass *cls)
     return length <= LONGEST_FRESH_ARRAY ? exempted(thread, array) : vm_encode(array);
 }
 
+VmRef jit_new_for_stack(VmThread *thread, VmClass *cls)
+{
+    vm_open_stack_area(thread);
+    return vm_is_array(cls) ? jit_new_array(thread, cls) : jit_new(thread, cls);
+}
+
 void jit_lock_object(VmThread *thread, VmRef object)
 {
     vm_lock(thread, vm_decode(object), (const VmValue *)thread->arguments[0].bits);

@@ -6,6 +6,7 @@
  *
  * A frame whose values lie where they did at its last site is written only once. */
 #include "code.h"
+#include <jvmkit/gc.h>
 
 typedef enum { DEAD, NARROW_IN, WIDE_IN, REFERENCE_IN, SMALL_NUMBER, NUMBER, ROOT, VIRTUAL } Tag;
 enum { TAG_BITS = 3, LONGEST_NUMBER = 10 };
@@ -141,7 +142,8 @@ static void put_virtuals(SiteWriter *w)
     for (guint i = 0; i < w->virtuals->len; i++) {
         const IrNode *object = w->virtuals->pdata[i];
         put(w, vm_narrow(vm_class(object->cls)));
-        put(w, (uint64_t)object->value << 1 | (object->kind != 0));
+        put(w, (uint64_t)object->value);
+        put(w, (uint64_t)object->kind);
         put_values(w, object->inputs, object->input_count);
     }
     put(w, 0);
@@ -162,7 +164,7 @@ uint32_t site_write(SiteWriter *w, SiteKind kind, const IrNode *node, const Live
     }
     put(w, root_count);
     for (uint32_t i = 0; i < root_count; i++)
-        put(w, roots[i].location << 1 | roots[i].is_address);
+        put(w, roots[i].location << 2 | roots[i].kind);
     put_virtuals(w);
     return kind == SITE_GUARD ? share(w, start, &w->last_guard) : start;
 }
@@ -196,16 +198,23 @@ bool site_find(const Compiled *code, uintptr_t address, SiteInfo *info)
     return true;
 }
 
+static void show(void *visitor, VmRef *slot)
+{
+    ((VmVisitor *)visitor)->visit(visitor, slot);
+}
+
 void site_visit_roots(const SiteInfo *info, uintptr_t *return_slot, VmVisitor *visitor)
 {
     const uint8_t *at = info->rest;
 
     for (uint64_t count = take(&at); count--;) {
-        uint64_t root = take(&at), *word = location_in(return_slot, (Location)(root >> 1));
-        VmRef decoded = vm_encode((const VmObject *)*word);
-        visitor->visit(visitor, root & 1 ? &decoded : (VmRef *)word);
-        if (root & 1)
-            *word = (uintptr_t)vm_decode(decoded);
+        uint64_t root = take(&at), *word = location_in(return_slot, (Location)(root >> 2));
+        VmRef ref = (root & 3) == HOLDS_ADDRESS ? vm_encode((const VmObject *)*word) : (VmRef)*word;
+        if ((root & 3) == HOLDS_OWN_OBJECT && vm_is_on_stack(ref))
+            vm_scan_object(NULL, vm_decode(ref), vm_class_of(vm_decode(ref)), show, visitor);
+        show(visitor, (root & 3) == HOLDS_ADDRESS ? &ref : (VmRef *)word);
+        if ((root & 3) == HOLDS_ADDRESS)
+            *word = (uintptr_t)vm_decode(ref);
     }
 }
 
@@ -262,9 +271,8 @@ bool virtual_read(ValueReader *reader, VirtualInfo *info)
     info->cls = vm_widen((uint32_t)take(&reader->at));
     if (!info->cls)
         return false;
-    uint64_t locks = take(&reader->at);
-    info->locks = (uint32_t)(locks >> 1);
-    info->is_box = locks & 1;
+    info->locks = (uint32_t)take(&reader->at);
+    info->kind = (char)take(&reader->at);
     info->count = (uint32_t)take(&reader->at);
     return true;
 }

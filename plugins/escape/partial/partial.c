@@ -5,7 +5,7 @@
 static void fold_into_origins(const IrEscapeJob *job)
 {
     for (uint32_t i = 0; i < job->verdict_count; i++)
-        if (job->verdicts[i].escape == IR_PARTIAL_ESCAPE)
+        if (job->verdicts[i].escape == IR_PARTIAL_ESCAPE && !job->verdicts[i].is_merged)
             job->verdicts[i].escape = IR_NO_ESCAPE;
     /* Each is listed after its origin. */
     for (uint32_t i = job->verdict_count; i--;) {

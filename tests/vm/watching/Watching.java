@@ -133,7 +133,9 @@ public class Watching {
         }
         set(MethodHandles.class.getMethod("lookup"), COUNTER, false);
         same(1, traces.size());
-        same(Set.of((int) takeCount() - 3), depths);
+        same(true, depths.contains((int) takeCount() - 3));
+        // A watched method is interpreted, and its frames are then not the size of compiled ones.
+        if (!System.getProperty("java.vm.info").startsWith("jit")) same(1, depths.size());
     }
 
     static void watchersComeAndGo() throws Throwable {

@@ -18,8 +18,10 @@ static uint32_t list_roots(const Generator *g, LiveRoot *roots)
     for (Location location = 0; location < FIRST_SLOT + g->slot_count; location++) {
         const IrNode *value =
             location < FIRST_SLOT ? g->owners[location] : g->slots[location - FIRST_SLOT].value;
-        if (is_live(g, value) && (value->type == IR_REF || value->type == IR_ADDRESS))
-            roots[count++] = (LiveRoot){location, value->type == IR_ADDRESS};
+        if (!is_live(g, value) || (value->type != IR_REF && value->type != IR_ADDRESS))
+            continue;
+        bool is_own = value->flags & IR_ON_STACK && location == location_of(g, value);
+        roots[count++] = (LiveRoot){location, value->type == IR_ADDRESS ? HOLDS_ADDRESS : is_own ? HOLDS_OWN_OBJECT : HOLDS_REFERENCE};
     }
     return count;
 }
@@ -113,6 +115,18 @@ static void emit_note_class(Generator *g, const IrNode *node)
     call_far(g->as, stubs.note_class);
 }
 
+_Static_assert((int)IR_TALLY_COUNT == (int)VM_SAVING_COUNT, "the tallies are the savings");
+
+static void emit_tally(Generator *g, const IrNode *node)
+{
+    Operand total = thread_saving((VmSaving)node->value);
+
+    if (is_immediate(node->inputs[0]))
+        alu_immediate(g->as, ADD, WIDE, total, immediate(node->inputs[0]));
+    else
+        encode(g->as, 0x01 | WIDE, use(g, node->inputs[0]), total); /* add to memory */
+}
+
 static void emit_stress(Generator *g, const IrNode *node)
 {
     Register result = define(g, node);
@@ -178,7 +192,6 @@ static void emit_node(Generator *g, IrNode *node)
     case IR_CONSTANT ... IR_VIRTUAL:
     case IR_KEEP:
     case IR_CHECKPOINT:
-    case IR_TALLY:
     case IR_OP_COUNT:
         break;
     case IR_EXCEPTION:
@@ -247,6 +260,9 @@ static void emit_node(Generator *g, IrNode *node)
         break;
     case IR_COUNT:
         emit_count(g, node);
+        break;
+    case IR_TALLY:
+        emit_tally(g, node);
         break;
     case IR_NOTE_CLASS:
         emit_note_class(g, node);
@@ -381,6 +397,7 @@ const char *machine_generate(IrGraph *graph, Compiled *code, CodeHost host)
     IR_EACH_BLOCK(graph, block)
         info_of(&g, block)->label = new_label(&as);
     find_liveness(&g);
+    reserve_stack_objects(&g);
     for (IrBlock **block = lay_out(graph); *block && g.slot_count <= MOST_SLOTS; block++) {
         g.next_block = block[1];
         emit_block(&g, *block);

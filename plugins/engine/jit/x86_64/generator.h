@@ -67,6 +67,7 @@ typedef struct {
     IrNode *owners[REGISTER_COUNT];
     Slot *slots;
     uint32_t slot_count, slot_capacity, deepest_frame;
+    uint32_t object_slots, object_slots_used; /* the first ones, which stand for objects on the stack */
     uint32_t locked;         /* the registers that the present node needs */
     Register result;         /* of the present node, which gets it once it is written */
     const IrNode *null_check; /* the guard that the present node's access stands for */
@@ -244,6 +245,7 @@ void emit_atomic(Generator *g, IrNode *node);
 void emit_fence(Generator *g);
 void emit_class_read(Generator *g, IrNode *node);
 /* objects.c */
+void reserve_stack_objects(Generator *g);
 void emit_allocation(Generator *g, IrNode *node);
 void emit_lock(Generator *g, IrNode *node);
 void emit_unlock(Generator *g, IrNode *node);

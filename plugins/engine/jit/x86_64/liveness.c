@@ -169,7 +169,8 @@ static void stamp_live_out(const Generator *g, const IrBlock *block, const IrBlo
         stamp(phi->inputs[index], &(Stamp){g, info_of(g, block)->end});
 }
 
-/* A call's state is needed until it has returned, and so for longer than its arguments. */
+/* A call's state is needed until it has returned, and so for longer than its arguments, but
+ * for objects on the stack, whose fields only this frame shows the collector. */
 void find_last_uses(Generator *g, const IrBlock *block)
 {
     const BlockInfo *info = info_of(g, block);
@@ -184,7 +185,7 @@ void find_last_uses(Generator *g, const IrBlock *block)
     for (const IrNode *node = block->last; node && node->op != IR_PHI; node = node->previous) {
         Stamp here = {g, value_of(g, node)->position};
         for (uint32_t i = 0; i < node->input_count; i++)
-            stamp(node->inputs[i], &here);
+            stamp(node->inputs[i], &(Stamp){g, here.position + (node->op == IR_CALL && node->inputs[i]->flags & IR_ON_STACK)});
         here.position += node->op == IR_CALL;
         ir_visit_state(g->graph, node->state, stamp, &here);
     }

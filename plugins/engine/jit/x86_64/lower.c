@@ -25,7 +25,7 @@ static void mark_fresh_stores(const IrBlock *block)
 
     IR_EACH_NODE(block, node) {
         if (node->state && node->op != IR_GUARD)
-            fresh = (node->op == IR_NEW || node->op == IR_NEW_ARRAY) && !(node->flags & IR_ON_STACK) ? node : NULL;
+            fresh = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
         if ((node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT) && node->inputs[0] == fresh && (fresh->op == IR_NEW || (ir_is_constant(fresh->inputs[0]) && fresh->inputs[0]->value <= LONGEST_FRESH_ARRAY)))
             node->flags |= IR_FRESH;
     }
@@ -83,7 +83,7 @@ static void decode_arrays(IrGraph *graph, const IrLoop *loop)
 {
     for (uint32_t i = loop->header->order; i < loop->end; i++) {
         IR_EACH_NODE(graph->blocks[i], node) {
-            if (is_element_access(node) && !ir_loop_has(loop, node->inputs[0]->block) && !is_cold(node->block) && !has_barrier(node) &&
+            if (is_element_access(node) && !ir_loop_has(loop, node->inputs[0]->block) && !is_cold(node->block) && !has_barrier(node) && !(node->inputs[0]->flags & IR_ON_STACK) &&
                 (ir_is_constant(node->inputs[0]) || (node->kind != 'B' && !ir_is_constant(node->inputs[1]))))
                 node->inputs[0] = decoded_before(graph, loop->header->predecessors[0], node->inputs[0]);
         }
@@ -169,14 +169,14 @@ static void fuse_operand(IrNode *user)
     }
 }
 
-/* Only a call or a loop can fill the stack or delay a safepoint. */
+/* Only a call or a loop can fill the stack or delay a safepoint. An object must lie within it. */
 static void drop_idle_poll(const IrGraph *graph)
 {
     IrNode *poll = NULL;
 
     IR_EACH_BLOCK(graph, block) {
         IR_EACH_NODE(block, node) {
-            if (node->op == IR_CALL || (node->op == IR_POLL && block != graph->entry))
+            if (node->op == IR_CALL || node->flags & IR_ON_STACK || (node->op == IR_POLL && block != graph->entry))
                 return;
             poll = node->op == IR_POLL ? node : poll;
         }

@@ -28,7 +28,7 @@ static void finish_allocation(Generator *g, IrNode *node, Register result, Label
     if (node->op == IR_NEW_ARRAY)
         move_value(g, thread_argument(0), node->inputs[0]);
     load_immediate(as, SCRATCH, vm_narrow(vm_class(node->cls)));
-    call_far(as, node->op == IR_NEW_ARRAY ? stubs.new_array : stubs.new_object);
+    call_far(as, node->flags & IR_ON_STACK ? stubs.new_for_stack : node->op == IR_NEW_ARRAY ? stubs.new_array : stubs.new_object);
     add_site(g, SITE_PAUSE, node);
     end_slow(g, done);
 }
@@ -79,9 +79,46 @@ static void emit_box(Generator *g, IrNode *node)
     bind(as, done);
 }
 
+static uint32_t slots_for(const IrNode *node)
+{
+    const VmClass *cls = vm_class(node->cls);
+
+    return (uint32_t)(node->op == IR_NEW_ARRAY ? vm_array_size(cls, (uint32_t)node->inputs[0]->value) : cls->lk.instance_size) / 8;
+}
+
+void reserve_stack_objects(Generator *g)
+{
+    IR_EACH_BLOCK(g->graph, block)
+        IR_EACH_NODE(block, node)
+            g->object_slots += node->flags & IR_ON_STACK ? slots_for(node) : 0;
+    g->slot_count = g->slot_capacity = g->object_slots;
+    g->slots = ir_array(g->graph, Slot, g->slot_capacity);
+}
+
+static void emit_new_on_stack(Generator *g, IrNode *node)
+{
+    Assembler *as = g->as;
+    Register result = define(g, node);
+    Label slow = new_label(as);
+
+    encode(as, LOAD | WIDE, SCRATCH, IN_THREAD(stack_area_offset));
+    encode(as, TEST | WIDE, SCRATCH, in(SCRATCH));
+    jump(as, EQUAL, slow);
+    encode(as, LEA | WIDE, SCRATCH, indexed(RSP, SCRATCH, 0, slot_operand((int32_t)g->object_slots_used).offset));
+    g->object_slots_used += slots_for(node);
+    store_immediate(as, WIDE, at(SCRATCH, 0), (int32_t)vm_narrow(vm_class(node->cls)));
+    for (uint32_t word = 1; word < slots_for(node); word++)
+        store_immediate(as, WIDE, at(SCRATCH, word * 8), word == 1 && node->op == IR_NEW_ARRAY ? immediate(node->inputs[0]) : 0);
+    if (g->graph->host->counts_savings)
+        alu_immediate(as, ADD, WIDE, thread_saving(VM_BYTES_ON_STACK), (int32_t)slots_for(node) * 8);
+    finish_allocation(g, node, result, slow);
+}
+
 void emit_allocation(Generator *g, IrNode *node)
 {
-    if (node->op == IR_NEW_ARRAY)
+    if (node->flags & IR_ON_STACK)
+        emit_new_on_stack(g, node);
+    else if (node->op == IR_NEW_ARRAY)
         emit_new_array(g, node);
     else if (node->op == IR_BOX)
         emit_box(g, node);

@@ -65,7 +65,7 @@ int32_t free_slot(Generator *g, const IrNode *node, const bool *is_taken)
 
     if (wanted != NO_SLOT && is_slot_free(g, (uint32_t)wanted, is_taken))
         return reserve_slot(g, node, (uint32_t)wanted);
-    for (uint32_t slot = 0; slot < g->slot_count; slot++)
+    for (uint32_t slot = g->object_slots; slot < g->slot_count; slot++)
         if ((is_rare || g->slots[slot].reserved_until < g->position) && is_slot_free(g, slot, is_taken))
             return reserve_slot(g, node, slot);
     if (g->slot_count == g->slot_capacity) {

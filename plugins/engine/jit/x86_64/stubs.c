@@ -295,6 +295,7 @@ static void make_stubs(Assembler *as)
     stubs.count_passed = make_slow_path(as, (uintptr_t)jit_count_passed, deoptimize);
     stubs.new_object = make_slow_path(as, (uintptr_t)jit_new, deoptimize);
     stubs.new_array = make_slow_path(as, (uintptr_t)jit_new_array, deoptimize);
+    stubs.new_for_stack = make_slow_path(as, (uintptr_t)jit_new_for_stack, deoptimize);
     stubs.lock = make_slow_path(as, (uintptr_t)jit_lock_object, deoptimize);
     stubs.unlock = make_slow_path(as, (uintptr_t)jit_unlock_object, deoptimize);
 }

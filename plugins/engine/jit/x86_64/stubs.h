@@ -18,6 +18,11 @@ static inline Operand thread_argument(uint32_t slot)
     return at(THREAD, offsetof(VmThread, arguments) + slot * sizeof(VmValue));
 }
 
+static inline Operand thread_saving(VmSaving saving)
+{
+    return at(THREAD, offsetof(VmThread, savings) + saving * sizeof(int64_t));
+}
+
 /* Sets the flags to NOT_EQUAL if the zone of the reference in `reg`, which is lost, has `flags`. */
 static inline void test_zone(Assembler *as, Register reg, uint8_t flags)
 {
@@ -33,7 +38,7 @@ typedef struct {
     /* Jumped to, with the frame gone. */
     uintptr_t unwind;
     /* Slow paths. Each takes and gives SCRATCH, and keeps all other registers. */
-    uintptr_t poll, count_passed, new_object, new_array, lock, unlock;
+    uintptr_t poll, count_passed, new_object, new_array, new_for_stack, lock, unlock;
     /* The same, but with more operands pushed, and they never stop the thread. The index says
      * whether floating point registers are to be kept. */
     uintptr_t store_reference[2]; /* the holder, the value; the slot */
