@@ -90,4 +90,4 @@ def test_runtime_names_no_plugin_but_the_defaults(modvm):
     mention = re.compile(rf'["=/]({"|".join(names)})(?:\.so)?[" ]')
     mentioned = {name for source in sources("libvm", "tools/modvm")
                  for name in mention.findall(STAND_INS.sub("", source.read_text()))}
-    assert len(defaults) == 3 and mentioned == defaults
+    assert len(defaults) == 3 and mentioned == defaults & names

@@ -7,12 +7,25 @@ typedef struct {
     void (*run)(IrGraph *graph);
 } Pass;
 
+static inline void optimize(IrGraph *graph)
+{
+    ir_optimize(graph, NULL);
+}
+
+static inline void virtualize(IrGraph *graph)
+{
+    IrEscapeJob job = {.graph = graph};
+
+    ir_escape_begin(&job);
+    ir_virtualize(&job);
+}
+
 static const Pass passes[] = {
-    {"sweep", ir_sweep},       {"simplify", ir_simplify},
-    {"hoist", ir_hoist},       {"ranges", ir_check_ranges_early},
-    {"select", ir_select},     {"vectorize", ir_vectorize},
-    {"unroll", ir_unroll},     {"divide", ir_divide},
-    {"optimize", ir_optimize},
+    {"sweep", ir_sweep},    {"simplify", ir_simplify},
+    {"hoist", ir_hoist},    {"ranges", ir_check_ranges_early},
+    {"select", ir_select},  {"vectorize", ir_vectorize},
+    {"unroll", ir_unroll},  {"divide", ir_divide},
+    {"optimize", optimize}, {"virtualize", virtualize},
 };
 
 static inline void abort_if_broken(IrHost *host G_GNUC_UNUSED, IrGraph *graph, const char *pass)

@@ -52,7 +52,8 @@ def test_builder(modvm):
     """Nothing is inlined and no profile is taken, so the graphs depend on no heuristic but the
     guesses of frequencies, which are left out, as are the supertypes of the library's classes."""
     text = modvm("--jit-sync", "--jit-check", "--jit-thresholds=3,0", "--jit-disable=inline",
-                 "--print-ir=Shapes.*", "-cp", compile_java(BUILDER), "Shapes").check().stderr
+                 "-XX:-DoEscapeAnalysis", "--print-ir=Shapes.*",
+                 "-cp", compile_java(BUILDER), "Shapes").check().stderr
     built = [graph for graph in graphs_of(text) if re.match(r"# Shapes\.\w.*, after build", graph)]
     compare(re.sub(r" frequency \S+|^(class|interface) java/.*\n", "", "".join(built), flags=re.M),
             BUILDER / "Shapes.out")

@@ -197,7 +197,7 @@ def test_help_and_plugin_list(modvm):
     for name in ["gc=epsilon", "gc=semispace", "engine=switch", "engine=threaded",
                  "engine=jit"]:
         assert f"--{name} " in plugins
-    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["generational", "jit"]
+    assert re.findall(r"=(\w+) .*\(default\)", plugins) == ["generational", "jit", "partial"]
 
 
 @pytest.mark.parametrize("option, line", [

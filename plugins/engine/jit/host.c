@@ -321,7 +321,7 @@ void init_host(Compilation *c)
         .collects_profile = c->task.level == QUICK && options.levels == OPTIMIZED,
         .uses_profile = c->task.level == OPTIMIZED,
         .is_exhaustive = is_for_summary,
-        .keeps_places = c->task.level != QUICK && (vm_is_reported("escape") || options.ir_pattern),
+        .keeps_places = options.ir_pattern || (c->task.level != QUICK && vm_is_reported("escape")),
         .keeps_checkpoints = removes_allocations,
         .counts_savings = removes_allocations && vm_is_summarized(),
         .has_stack_objects = vm_barrier.kind != VM_BARRIER_CALL,
@@ -329,7 +329,6 @@ void init_host(Compilation *c)
         .has_load_barrier = vm_barrier.kind == VM_BARRIER_CALL,
         .is_stressed = options.stress_interval && !is_for_summary,
         .has_fma = features.is_modern,
-        .keeps_places = options.ir_pattern != NULL,
         .vector_size = features.vector_size,
         .disabled = options.disabled | (uint32_t)is_for_summary << IR_STEP_INLINE,
     };
