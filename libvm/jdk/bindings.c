@@ -16,6 +16,7 @@ static const struct {
     {vm_handle_bindings, 0},
     {vm_reflection_bindings, 0},
     {vm_management_bindings, 0},
+    {vm_agent_bindings, 0},
     {vm_jimage_bindings, 0},
     {vm_aes_bindings, VM_CPU_VECTORS | VM_CPU_AES},
     {vm_base64_bindings, VM_CPU_VECTORS},

@@ -35,6 +35,7 @@ extern const VmClassBindings vm_unsafe_bindings[];     /* Unsafe, Perf, ScopedMe
 extern const VmClassBindings vm_handle_bindings[];     /* method handles */
 extern const VmClassBindings vm_reflection_bindings[]; /* reflection and stack walks */
 extern const VmClassBindings vm_management_bindings[]; /* java.management */
+extern const VmClassBindings vm_agent_bindings[];      /* java.instrument */
 extern const VmClassBindings vm_jimage_bindings[];
 
 /* These need particular instructions; without them the library's own code runs. */

@@ -76,6 +76,7 @@
     X(SECURITY_EXCEPTION,              "java/lang/SecurityException") \
     X(STRING_INDEX_EXCEPTION,          "java/lang/StringIndexOutOfBoundsException") \
     X(UNSUPPORTED_OPERATION_EXCEPTION, "java/lang/UnsupportedOperationException") \
+    VM_AGENT_CLASSES(X) \
     VM_CRYPTO_CLASSES(X) \
     VM_IMAGE_CLASSES(X) \
     VM_REFLECTION_CLASSES(X) \
@@ -160,12 +161,14 @@
     X(PRINT_STACK_TRACE,  THROWABLE,    "printStackTrace", "()V") \
     X(NEW_INITIALIZER_ERROR, EXCEPTION_IN_INITIALIZER_ERROR, "<init>", "(Ljava/lang/Throwable;)V") \
     X(REGISTER_FINALIZER, FINALIZER,    "register",   "(Ljava/lang/Object;)V") \
+    VM_AGENT_METHODS(X) \
     VM_IMAGE_METHODS(X) \
     VM_REFLECTION_METHODS(X) \
     VM_SERVICE_METHODS(X)
 
 // clang-format on
 
+#include "jdk/known_agents.h"
 #include "jdk/known_crypto.h"
 #include "jdk/known_image.h"
 #include "jdk/known_reflection.h"

@@ -1,6 +1,7 @@
 /* The invocation API: how a launcher or an embedding program starts and ends the VM. */
 #include "diagnose/attach.h"
 #include "diagnose/heap_dump.h"
+#include "jdk/agent/agents.h"
 #include "jdk/boot.h"
 #include "jdk/crash.h"
 #include "jdk/host.h"
@@ -208,6 +209,11 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
     phase = thread ? VM_RUNNING : VM_DESTROYED;
     if (!thread)
         return refuse(args, error);
+    if (!vm_start_agents(thread, &error)) {
+        phase = VM_DESTROYED;
+        vm_enter_safe(thread);
+        return refuse(args, error);
+    }
     *vm = &java_vm;
     *env = hand_over(thread);
     return JNI_OK;

@@ -117,6 +117,12 @@ static void describe_usage(GString *out)
 #define AS_HELP(id, name, what) g_string_append_printf(out, "  %-32s %s\n", name, what);
     VM_LOG_TOPICS(AS_HELP)
 #undef AS_HELP
+    g_string_append(out,
+                    "\nExamples:\n"
+                    "  modvm -cp app.jar Main             # as java would\n"
+                    "  modvm --log=gc -jar app.jar        # each collection\n"
+                    "  modvm --trace=Main.main Main.java  # each instruction as it runs\n"
+                    "\nExit status: the program's own, or 1 if it cannot start, as with java.\n");
 }
 
 static void answer_and_exit(void (*describe)(GString *out))
@@ -145,6 +151,17 @@ static bool apply_own(const GPtrArray *options, VmRequests *requests, GPtrArray 
     return true;
 }
 
+/* Gives the options that it has no use for, each after a space. The caller frees that. */
+static char *tune_engine(const GPtrArray *tunings)
+{
+    GString *idle = g_string_new(NULL);
+
+    for (guint i = 0; i < tunings->len; i++)
+        if (!vm_engine->tune || !vm_engine->tune(tunings->pdata[i]))
+            g_string_append_printf(idle, " %s", (const char *)tunings->pdata[i]);
+    return g_string_free(idle, false);
+}
+
 bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
@@ -167,11 +184,12 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         return false;
     if (requests.shows_help)
         answer_and_exit(describe_usage);
-    for (guint i = 0; vm_engine->tune && i < tunings->len; i++)
-        vm_engine->tune(tunings->pdata[i]);
+    g_autofree char *idle = tune_engine(tunings);
     for (guint i = 0; i < leftovers->len; i++)
         if (!apply_leftover(leftovers->pdata[i], &requests, ignore_unknown, error))
             return false;
+    if (*idle)
+        vm_print(stderr, "modvm: ignoring what only tunes HotSpot:%s\n", idle);
     vm_options.java_home = vm_find_jdk(requests.jdk, error);
     if (vm_options.java_home)
         vm_add_default_properties();

@@ -1,4 +1,5 @@
 /* Deriving a class from a class file (JVMS 5.3.5). */
+#include "jdk/agent/agents.h"
 #include "jdk/bindings.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
@@ -266,18 +267,19 @@ static VmClass *define_in(VmThread *thread, VmArena *home, const VmDefinition *d
     return cls;
 }
 
-VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition)
+VmClass *vm_define_class(VmThread *thread, const VmDefinition *given)
 {
-    VmLoader *loader = definition->loader;
+    VmDefinition definition = *given;
+    G_GNUC_UNUSED g_autofree uint8_t *transformed = vm_transform_class(thread, &definition);
 
     /* The library must be able to load what it needs to report a full metaspace. */
-    if (!definition->is_trusted && !vm_make_room_for_class(thread, definition->size))
+    if (!definition.is_trusted && !vm_make_room_for_class(thread, definition.size))
         return NULL;
-    VmArena *home = definition->is_weak ? vm_arena_new(true) : loader->arena;
+    VmArena *home = definition.is_weak ? vm_arena_new(true) : definition.loader->arena;
     home->pins++;
-    if (definition->nest_host)
-        vm_depend_on(home, definition->nest_host);
-    VmClass *cls = define_in(thread, home, definition);
+    if (definition.nest_host)
+        vm_depend_on(home, definition.nest_host);
+    VmClass *cls = define_in(thread, home, &definition);
     if (cls && cls->is_mortal)
         vm_root(thread, vm_mirror(cls));
     home->pins--;

@@ -83,8 +83,9 @@ typedef struct {
     VmHandle class_data; /* of a hidden class */
 } VmDefinition;
 
-/* The result has a handle in the caller's scope, which keeps it loaded. */
-VmClass *vm_define_class(VmThread *thread, const VmDefinition *definition);
+/* Agents may change the bytes first. The result has a handle in the caller's scope, which keeps it
+ * loaded. */
+VmClass *vm_define_class(VmThread *thread, const VmDefinition *given);
 
 /* JVMS 5.4. */
 bool vm_link_class(VmThread *thread, VmClass *cls);

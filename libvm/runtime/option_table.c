@@ -239,6 +239,14 @@ static bool append_boot_path(const Use *use, GError **error G_GNUC_UNUSED)
     return true;
 }
 
+static bool add_agent(const Use *use, GError **error)
+{
+    if (!*use->value || *use->value == '=')
+        return vm_option_fail(error, "expected the name of a jar");
+    vm_options.agents = g_slist_append(vm_options.agents, g_strdup(use->value));
+    return add_property(&(Use){.data = use->data, .value = "java.instrument"}, error);
+}
+
 static bool set_gzip_level(const Use *use, GError **error)
 {
     return vm_parse_gzip_level(use->value, error);
@@ -296,6 +304,8 @@ static const Option options[] = {
     {"--boot-image=", "on|off", set_boot_image, NULL, "start from cached classes and modules; on by default"},
     {"--make-boot-image=", "FILE", set_path, &vm_options.boot_image_output, "write that cache and exit, as the build does"},
     {"-Xshare:off", NULL, set_boot_image, "off", NULL},
+    {"-Xshare:on", NULL, set_boot_image, "on", NULL},
+    {"-Xshare:auto", NULL, set_boot_image, "on", NULL},
     {"--help-vm", NULL, request_flag, REQUEST(shows_help), NULL},
     {"-Djava.ext.dirs=", "", refuse_extension, "-classpath", NULL},
     {"-Djava.endorsed.dirs=", "", refuse_extension, "--upgrade-module-path", NULL},
@@ -356,6 +366,7 @@ static const Option options[] = {
     {"--enable-preview", NULL, set_flag, &vm_options.enable_preview, "allow preview features"},
     {"-Xbootclasspath/a:", "PATH", append_boot_path, "jdk.boot.class.path.append", "append to the boot class path"},
 
+    {"-javaagent:", "JAR[=OPTIONS]", add_agent, "jdk.module.addmods", "start an agent, which may change classes as they load"},
     {"-Xverify:", "all|remote|none", set_verification, NULL, "what to verify; remote omits the boot loader's classes"},
     {"-Xverify", NULL, set_verification, "all", NULL},
     {"-noverify", NULL, set_verification, "none", NULL},
@@ -384,7 +395,6 @@ static const Option options[] = {
     {"-XX:?DisableAttachMechanism", NULL, set_flag, &vm_options.disables_attach, "keep jcmd, vmdiag and the like out"},
     {"-XX:?UsePerfData", NULL, set_flag, &vm_options.uses_perf_data, "let jps and vmdiag list this VM"},
 
-    {"-javaagent:", "", refuse, "Java agents", NULL},
     {"-agentlib:", "", refuse, "JVM TI agents", NULL},
     {"-agentpath:", "", refuse, "JVM TI agents", NULL},
     {"-Xrun", "", refuse, "JVM TI agents", NULL},
@@ -397,7 +407,6 @@ static const Option options[] = {
 /* These only tune the inside of HotSpot, so a program means the same without them. */
 static const char *const harmless[] = {
     "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
-    "-Xshare:auto", "-Xshare:on",
     "--illegal-access=*", "-XX:SharedArchiveFile=*",
     "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
     "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",
@@ -406,6 +415,16 @@ static const char *const harmless[] = {
     "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
     "-XX:?DoEscapeAnalysis", "-XX:?EliminateAllocations", "-XX:?EliminateLocks",
     "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch",
+    "-XX:?UseCompressedClassPointers", "-XX:CompressedClassSpaceSize=*", "-XX:?UseBiasedLocking",
+    "-XX:?UseLargePages", "-XX:?UseTransparentHugePages", "-XX:?UseNUMA", "-XX:?ResizeTLAB",
+    "-XX:TLABSize=*", "-XX:TargetSurvivorRatio=*", "-XX:GCTimeRatio=*", "-XX:?UseAdaptiveSizePolicy",
+    "-XX:?UseGCOverheadLimit", "-XX:?ParallelRefProcEnabled", "-XX:SoftRefLRUPolicyMSPerMB=*",
+    "-XX:?ExplicitGCInvokesConcurrent", "-XX:InitiatingHeapOccupancyPercent=*",
+    "-XX:G1HeapRegionSize=*", "-XX:G1ReservePercent=*", "-XX:G1NewSizePercent=*",
+    "-XX:G1MaxNewSizePercent=*", "-XX:G1HeapWastePercent=*", "-XX:StringTableSize=*",
+    "-XX:InitialCodeCacheSize=*", "-XX:?UseCodeCacheFlushing", "-XX:?SegmentedCodeCache",
+    "-XX:MaxInlineSize=*", "-XX:MaxInlineLevel=*", "-XX:FreqInlineSize=*", "-XX:?OptimizeStringConcat",
+    "-XX:?PerfDisableSharedMem", "-XX:?DebugNonSafepoints", "-XX:ErrorFile=*",
     "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
 };
 // clang-format on
@@ -471,7 +490,7 @@ static void show_options(Show show, GString *out)
 
 static void show_line(GString *out, const char *usage, const char *help)
 {
-    g_string_append_printf(out, "  %-32s %s\n", usage, help);
+    g_string_append_printf(out, "  %-31s  %s\n", usage, help);
 }
 
 static void show_name(GString *out, const char *usage, const char *help G_GNUC_UNUSED)

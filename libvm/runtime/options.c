@@ -32,6 +32,7 @@ bool vm_parse_gzip_level(const char *text, GError **error)
 void vm_options_reset(void)
 {
     g_strfreev(vm_options.boot_append);
+    g_slist_free_full(vm_options.agents, g_free);
     g_free((char *)vm_options.java_home);
     g_free(vm_options.events_path);
     g_free(vm_options.stats_path);

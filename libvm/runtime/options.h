@@ -5,6 +5,7 @@
 typedef struct {
     const char *java_home;
     char **boot_append;          /* -Xbootclasspath/a, split; never NULL */
+    GSList *agents;              /* what follows each -javaagent: */
     size_t heap_initial;         /* -Xms; 0 lets the heap choose */
     size_t heap_limit;           /* -Xmx; 0 lets the heap choose */
     double heap_initial_percent; /* -XX:InitialRAMPercentage; 0 lets the heap choose */

@@ -238,7 +238,9 @@ def test_collections_follow_the_options(modvm, classes):
     ("-Xmx1k", ["at least"]),
     ("-Xss8k", ["136k"]),
     ("--patch-module=java.base", ["MODULE=PATH"]),
-    ("-javaagent:agent.jar", ["-javaagent:agent.jar", "no Java agents"]),
+    ("-javaagent:agent.jar", ["-javaagent:agent.jar", "NoSuchFileException"]),
+    ("-javaagent:", ["name of a jar"]),
+    ("-agentlib:jdwp", ["no JVM TI agents"]),
     ("-Xlog:gc:file=gc.log", ["--log="]),
     ("--stats=", ["name of a file"]),
     ("-XX:MaxRAMPercentage=101", ["up to 100"]),
@@ -248,6 +250,20 @@ def test_collections_follow_the_options(modvm, classes):
 ], ids=lambda value: value.split("/")[-1] if isinstance(value, str) else "")
 def test_bad_option_gives_one_line(modvm, option, parts):
     assert_refused(modvm(option, "-version"), *parts)
+
+
+def test_idle_tuning_flags_get_one_notice(modvm):
+    acted_on = ["-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=64m"]
+    idle = ["-XX:+AlwaysPreTouch", "-XX:G1HeapRegionSize=4m"]
+
+    def notice(*options: str) -> str:
+        return modvm("-Xshare:auto", *options, "--version").check().stderr
+
+    assert notice(*acted_on) == ""
+    prefix = "modvm: ignoring what only tunes HotSpot: "
+    assert notice(idle[0], *acted_on, idle[1]) == prefix + " ".join(idle) + "\n"
+    assert notice("--engine=switch", *acted_on) == prefix + " ".join(acted_on) + "\n"
+    assert_refused(modvm(*idle, "-XX:+Unheard", "-version"), "-XX:+Unheard")
 
 
 def test_other_bad_starts(modvm):

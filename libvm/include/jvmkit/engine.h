@@ -66,8 +66,9 @@ typedef struct {
 
     /* The rest may be NULL, and serve engines that compile. */
 
-    /* Is shown, in order, each option that would only tune HotSpot, such as -Xcomp. */
-    void (*tune)(const char *option);
+    /* Is shown, in order, each option that would only tune HotSpot, such as -Xcomp. True if it
+     * acts on it; the user is told of the others. */
+    bool (*tune)(const char *option);
     /* Once the options are known, and before any code runs. */
     bool (*start)(GError **error);
     /* A local variable of the frame that holds a live reference. */

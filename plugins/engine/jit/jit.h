@@ -23,7 +23,7 @@ typedef struct {
 
 extern Options options;
 extern const GOptionEntry option_entries[];
-void apply_hotspot_option(const char *option);
+bool apply_hotspot_option(const char *option);
 
 /* It guards records, the queue and the list of code. No thread holds it across a safepoint. */
 extern GMutex jit_lock;

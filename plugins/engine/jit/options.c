@@ -119,7 +119,7 @@ static const char *value_after(const char *option, const char *prefix)
     return g_str_has_prefix(option, prefix) ? option + strlen(prefix) : NULL;
 }
 
-static void apply_escape_flag(const char *option)
+static bool apply_escape_flag(const char *option)
 {
     const char *name = value_after(option, "-XX:") ? option + strlen("-XX:+") : "";
     bool is_on = value_after(option, "-XX:+");
@@ -128,15 +128,16 @@ static void apply_escape_flag(const char *option)
     if (g_str_equal(name, "DoEscapeAnalysis"))
         options.analyzes_escapes = is_on;
     options.disabled = is_on ? options.disabled & ~steps : options.disabled | steps;
+    return steps || g_str_equal(name, "DoEscapeAnalysis");
 }
 
-void apply_hotspot_option(const char *option)
+bool apply_hotspot_option(const char *option)
 {
     const char *level = value_after(option, "-XX:TieredStopAtLevel="), *size = value_after(option, "-XX:ReservedCodeCacheSize=");
+    bool is_mode = g_str_equal(option, "-Xint") || g_str_equal(option, "-Xmixed") || g_str_equal(option, "-Xcomp");
     int32_t number = 0;
 
-    apply_escape_flag(option);
-    if (g_str_equal(option, "-Xint") || g_str_equal(option, "-Xmixed") || g_str_equal(option, "-Xcomp"))
+    if (is_mode)
         options.levels = g_str_equal(option, "-Xint") ? 0 : OPTIMIZED;
     if (g_str_equal(option, "-Xcomp"))
         options.thresholds[QUICK] = options.thresholds[OPTIMIZED] = 0;
@@ -146,4 +147,5 @@ void apply_hotspot_option(const char *option)
         options.levels = !number ? 0 : number < 4 ? QUICK : OPTIMIZED;
     if (size && vm_parse_size(size, &options.cache_size, NULL))
         options.cache_size = CLAMP(options.cache_size, SMALLEST_CACHE, LARGEST_CACHE);
+    return is_mode || level || size || g_str_equal(option, "-Xbatch") || apply_escape_flag(option);
 }
