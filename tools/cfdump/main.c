@@ -74,6 +74,11 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, Settings *
         context,
         "Shows class files as javap does; with no display option, as javap -v -p.\n" INPUT_HELP "\n"
         "javap's spellings, such as -public and -sysinfo, work too.");
+    g_option_context_set_description(
+        context, "Examples:\n"
+                 "  cfdump Foo.class                        # everything in one class\n"
+                 "  cfdump -c -cp app.jar com.example.Main  # the code of a class in a jar\n"
+                 "  cfdump --diff old.jar new.jar           # what changed\n");
     search_add_options(context, search);
     g_option_context_add_main_entries(context, entries, NULL);
     return tool_parse_options(tool, context, aliases, argv);

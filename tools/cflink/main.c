@@ -41,7 +41,7 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
          "Allow the use of a package inside the JDK", "MODULE/PACKAGE"},
         {"module", 'm', 0, G_OPTION_ARG_FILENAME, &options->search.module,
          "Check a module of the JDK", "NAME"},
-        {"system", 0, 0, G_OPTION_ARG_FILENAME, &options->search.system, "The JDK to use", "JDK"},
+        {"jdk", 0, 0, G_OPTION_ARG_FILENAME, &options->search.system, "The JDK to use", "FOLDER"},
         {"all", 'a', 0, G_OPTION_ARG_NONE, &options->all, "List every place and duplicate", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Write JSON", NULL},
         {"layout", 0, 0, G_OPTION_ARG_NONE, &options->layout, "Show where the fields of CLASS lie",
@@ -58,6 +58,10 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
 
     g_option_context_set_summary(context, "Finds the linkage errors that would come at run time.\n"
                                           "A JAR may also be a folder of classes or a class file.");
+    g_option_context_set_description(
+        context, "Examples:\n"
+                 "  cflink -cp 'lib/*' app.jar           # every reference in app.jar\n"
+                 "  cflink --layout java.util.ArrayList  # where its fields lie\n");
     g_option_context_add_main_entries(context, entries, NULL);
     return tool_parse_options(tool, context, aliases, argv);
 }

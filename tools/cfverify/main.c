@@ -28,7 +28,10 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, SearchOpti
     g_option_context_set_summary(
         context, "Verifies classes as a JVM does, without running any.\n" INPUT_HELP);
     g_option_context_set_description(
-        context, "Exit status: 0 if all pass, 1 if one is rejected, 2 for bad usage or input,\n"
+        context, "Examples:\n"
+                 "  cfverify -cp 'lib/*' app.jar  # every class in app.jar\n"
+                 "  cfverify --frames Foo.class   # the types at each instruction\n"
+                 "\nExit status: 0 if all pass, 1 if one is rejected, 2 for bad usage or input,\n"
                  "3 if a verdict needs a class that is not on the class path.");
     search_add_options(context, search);
     g_option_context_add_main_entries(context, entries, NULL);

@@ -33,7 +33,9 @@ void search_add_options(GOptionContext *context, SearchOptions *options)
          "Look in this module; with no input, take all of it", "NAME"},
         {"module-path", 0, 0, G_OPTION_ARG_FILENAME, &options->module_path, "Where modules are",
          "PATH"},
-        {"system", 0, 0, G_OPTION_ARG_FILENAME, &options->system, "The JDK to use, or none", "JDK"},
+        {"jdk", 0, 0, G_OPTION_ARG_FILENAME, &options->system,
+         "The JDK to use, or none; also --system", "FOLDER"},
+        {"system", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->system, NULL, NULL},
         {"boot-class-path", 0, 0, G_OPTION_ARG_FILENAME, &options->boot_class_path,
          "Use these classes for the JDK's; also -bootclasspath", "PATH"},
         {"multi-release", 0, 0, G_OPTION_ARG_INT, &options->release,
@@ -89,7 +91,7 @@ Source *search_jdk(Search *search, GError **error)
     if (home)
         search->jdk = source_open_jdk(home, error);
     else
-        g_set_error(error, CF_ERROR, CF_ERROR_IO, "no JDK to look in; set JAVA_HOME or --system");
+        g_set_error(error, CF_ERROR, CF_ERROR_IO, "no JDK to look in; set JAVA_HOME or --jdk");
     return search->jdk;
 }
 

@@ -30,7 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
 /* The search owns the sources that these give. */
 
-/* The image of the JDK named by --system, by JAVA_HOME or by the `java` in PATH. */
+/* The image of the JDK named by --jdk, by JAVA_HOME or by the `java` in PATH. */
 Source *search_jdk(Search *search, GError **error);
 
 /* The Sources of the class path, in order. The first call opens them, and puts the folders and

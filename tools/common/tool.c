@@ -33,6 +33,20 @@ static GStrv respell(char **argv, const OptionAlias *aliases)
     return g_strv_builder_end(words);
 }
 
+/* A tool's own description, which holds its examples, may also have more statuses to explain. */
+static void describe_statuses(GOptionContext *context)
+{
+    const char *own = g_option_context_get_description(context);
+    g_autofree char *whole = g_strconcat(
+        own ? own : "",
+        "\nExit status: 0 if all is well, 1 for a finding, such as damage or a difference,\n"
+        "2 for bad usage, or input or output that fails.",
+        NULL);
+
+    if (!own || !strstr(own, "Exit status:"))
+        g_option_context_set_description(context, whole);
+}
+
 GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias *aliases,
                          char **argv)
 {
@@ -48,6 +62,7 @@ GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias 
 
     setlocale(LC_CTYPE, ""); /* for --help */
     g_set_prgname(tool->name);
+    describe_statuses(context);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, &words, &error)) {
         tool_report(tool, STATUS_ERROR, "%s; try --help", error->message);

@@ -26,7 +26,8 @@ typedef struct {
     const char *word, *meaning;
 } OptionAlias;
 
-/* Parses `argv` by `context`, to which it adds --version. `aliases` ends with a row of NULLs.
+/* Parses `argv` by `context`, to which it adds --version and the meaning of each status. The
+ * context's description holds the tool's examples. `aliases` ends with a row of NULLs.
  * Gives the other arguments, which the caller owns; NULL when there is nothing left to do. */
 GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias *aliases,
                          char **argv);

@@ -46,6 +46,11 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, Query *que
 
     g_option_context_set_summary(
         context, "Shows and searches constant pools, with every reference resolved.\n" INPUT_HELP);
+    g_option_context_set_description(
+        context, "Examples:\n"
+                 "  cpdump Foo.class                       # the whole pool\n"
+                 "  cpdump --uses --match=println app.jar  # who calls this method?\n"
+                 "  cpdump --sizes --module java.base      # what takes the room?\n");
     search_add_options(context, search);
     g_option_context_add_main_entries(context, entries, NULL);
     return tool_parse_options(tool, context, aliases, argv);

@@ -70,14 +70,29 @@ static int compare_changes(const void *first, const void *second)
                                        : 1;
 }
 
+static void add_change(const Report *report, const Change *change)
+{
+    Style style = change->shallow > 0   ? STYLE_ADDED
+                  : change->shallow < 0 ? STYLE_REMOVED
+                                        : STYLE_PLAIN;
+
+    if (report->json)
+        report_json_row(report, change->name, change->count, change->shallow, change->retained);
+    else
+        report_line(report, style, "%+11" PRId64 " %+14" PRId64 " %+14" PRId64 " %11" PRIu64 "  %s",
+                    change->count, change->shallow, change->retained, change->final_count,
+                    change->name);
+}
+
 void report_comparison(const Report *report, Comparison *comparison, uint32_t limit)
 {
     g_autoptr(GList) changes = g_list_sort(g_hash_table_get_values(comparison), compare_changes);
     Change total = {0};
     uint32_t rows = 0;
 
-    report_line(report, STYLE_HEADING, "%11s %14s %14s %11s  %s", "instances", "shallow",
-                "retained", "now", "class");
+    if (!report->json)
+        report_line(report, STYLE_HEADING, "%11s %14s %14s %11s  %s", "instances", "shallow",
+                    "retained", "now", "class");
     for (const GList *link = changes; link; link = link->next) {
         const Change *change = link->data;
 
@@ -85,14 +100,10 @@ void report_comparison(const Report *report, Comparison *comparison, uint32_t li
         total.shallow += change->shallow;
         total.final_count += change->final_count;
         if ((change->count || change->shallow || change->retained) && (!limit || rows++ < limit))
-            report_line(report,
-                        change->shallow > 0   ? STYLE_ADDED
-                        : change->shallow < 0 ? STYLE_REMOVED
-                                              : STYLE_PLAIN,
-                        "%+11" PRId64 " %+14" PRId64 " %+14" PRId64 " %11" PRIu64 "  %s",
-                        change->count, change->shallow, change->retained, change->final_count,
-                        change->name);
+            add_change(report, change);
     }
-    report_line(report, STYLE_HEADING, "%+11" PRId64 " %+14" PRId64 " %14s %11" PRIu64 "  (total)",
-                total.count, total.shallow, "-", total.final_count);
+    if (!report->json)
+        report_line(report, STYLE_HEADING,
+                    "%+11" PRId64 " %+14" PRId64 " %14s %11" PRIu64 "  (total)", total.count,
+                    total.shallow, "-", total.final_count);
 }

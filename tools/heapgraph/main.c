@@ -9,7 +9,7 @@
 enum { MOST_BOXES = 2000 };
 
 typedef struct {
-    gboolean histogram, diff;
+    gboolean histogram, diff, json;
     char *pid, *paths_to, *output, *format, *graph, *from, *limit, *layout, *colour;
 } Options;
 
@@ -48,6 +48,8 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
          "Show the shortest strong paths from GC roots", "CLASS|ID"},
         {"diff", 0, 0, G_OPTION_ARG_NONE, &options->diff, "Compare two dumps, the earlier first",
          NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &options->json,
+         "Write the table of classes, or of --diff, as JSON Lines", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
          "Export a graph to a .svg, .png, .dot, .json or .graphml file", "FILE"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &options->format,
@@ -69,6 +71,11 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
     g_option_context_set_summary(
         context, "Shows what fills a Java heap, what keeps it alive, and the likely leak.\n"
                  "A DUMP is an HPROF file, which may be gzipped, or - for standard input.");
+    g_option_context_set_description(
+        context, "Examples:\n"
+                 "  heapgraph dump.hprof                     # what fills the heap\n"
+                 "  heapgraph --paths-to=Session dump.hprof  # why are these alive?\n"
+                 "  heapgraph -o heap.svg --pid=4242         # a picture of a running VM's heap\n");
     g_option_context_add_main_entries(context, entries, NULL);
     return tool_parse_options(tool, context, aliases, argv);
 }
@@ -136,6 +143,8 @@ static bool settle(Task *task, char **dumps)
         return tool_report(tool, STATUS_ERROR, "%s; try --help",
                            options->diff ? "--diff takes two dumps, or one and --pid"
                                          : "give one dump, or --pid");
+    if (options->json && (exports || options->paths_to))
+        return tool_report(tool, STATUS_ERROR, "--json is for tables; a graph takes --format=json");
     if (!exports && (options->graph || options->from))
         return tool_report(tool, STATUS_ERROR, "--graph and --from need -o or --format");
     if (options->limit &&
@@ -208,18 +217,19 @@ static void compare(const Task *task, char **dumps)
         comparison_add(comparison, analysis.heap, analysis.dominators, i == 1);
         warn_of_damage(task, dumps[i], &analysis);
     }
-    report_comparison(&(Report){task->tool, .out = out}, comparison, limit_or(task->limit, 0));
+    report_comparison(&(Report){task->tool, .out = out, .json = task->options->json}, comparison,
+                      limit_or(task->limit, 0));
     write_report(task, out);
 }
 
 static void report(const Task *task, const Analysis *analysis, const GArray *targets)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    Report report = {task->tool, analysis->heap, analysis->dominators, out};
+    Report report = {task->tool, analysis->heap, analysis->dominators, out, task->options->json};
 
     if (targets)
         report_paths(&report, targets, task->limit);
-    else if (task->options->histogram)
+    else if (task->options->histogram || report.json)
         report_histogram(&report, limit_or(task->limit, 0));
     else
         report_summary(&report, task->limit);

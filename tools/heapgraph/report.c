@@ -1,4 +1,5 @@
 #include "report.h"
+#include "libtext/json.h"
 #include "objects.h"
 
 enum { SUMMARY_CLASSES = 20, SUMMARY_DOMINATORS = 10 };
@@ -19,6 +20,20 @@ void report_line(const Report *report, Style style, const char *format, ...)
     text_add_escaped(report->out, cf_text(line), ESCAPE_TERMINAL);
     if (style != STYLE_PLAIN)
         tool_add_style(report->tool, report->out, STYLE_PLAIN);
+    text_add_char(report->out, '\n');
+}
+
+void report_json_row(const Report *report, const char *name, int64_t instances, int64_t shallow,
+                     int64_t retained)
+{
+    Json json = {.out = report->out};
+
+    json_open(&json, NULL, '{');
+    json_string(&json, "class", name);
+    json_int(&json, "instances", instances);
+    json_int(&json, "shallow", shallow);
+    json_int(&json, "retained", retained);
+    json_close(&json, '}');
     text_add_char(report->out, '\n');
 }
 
@@ -78,7 +93,14 @@ void report_histogram(const Report *report, uint32_t limit)
 {
     g_autoptr(GArray) rows = class_rows(report->heap, report->dominators, report->heap->top);
 
-    add_histogram(report, rows, limit);
+    if (!report->json)
+        add_histogram(report, rows, limit);
+    for (uint32_t i = 0; report->json && i < rows_within(rows->len, limit); i++) {
+        const ClassRow *row = &g_array_index(rows, ClassRow, i);
+
+        report_json_row(report, row->name, (int64_t)row->tally.count, (int64_t)row->tally.shallow,
+                        (int64_t)row->tally.retained);
+    }
 }
 
 static void add_total(const Report *report, const char *name, uint64_t objects, uint64_t bytes)

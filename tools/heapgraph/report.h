@@ -8,6 +8,7 @@ typedef struct {
     const Heap *heap;
     const Tree *dominators;
     GString *out;
+    bool json; /* a table of classes is a line of JSON for each row */
 } Report;
 
 /* The totals, the histogram, the biggest dominators and the likely leak. */
@@ -33,6 +34,10 @@ Comparison *comparison_new(void);
 void comparison_add(Comparison *comparison, const Heap *heap, const Tree *dominators,
                     bool is_later);
 void report_comparison(const Report *report, Comparison *comparison, uint32_t limit);
+
+/* Appends a row of a table of classes as a line of JSON. */
+void report_json_row(const Report *report, const char *name, int64_t instances, int64_t shallow,
+                     int64_t retained);
 
 /* Appends a line, escaped for a terminal. */
 G_GNUC_PRINTF(3, 4) void report_line(const Report *report, Style style, const char *format, ...);

@@ -78,6 +78,11 @@ static GStrv parse_options(Session *session, char **argv)
     for (GOptionEntry *entry = entries; entry->long_name; entry++)
         entry->arg_data = (char *)&session->options + GPOINTER_TO_SIZE(entry->arg_data);
     g_option_context_set_summary(context, summary);
+    g_option_context_set_description(
+        context, "Examples:\n"
+                 "  vmdiag 4242 dashboard              # watch a VM\n"
+                 "  vmdiag 4242 thread -n 3            # its three busiest stacks\n"
+                 "  vmdiag 4242 watch Shop price -n 1  # the next call of a method\n");
     g_option_context_add_main_entries(context, entries, NULL);
     return tool_parse_options(&session->tool, context, (const OptionAlias[]){{NULL, NULL}}, argv);
 }
