@@ -12,11 +12,14 @@ make fuzz-verify  the same for libverify and cfverify
 make fuzz-heapgraph  the same for the HPROF reader and heapgraph
 make fuzz-ir      the same for the text form of the IR, and the passes
 make install      install under PREFIX, /usr/local by default; make uninstall undoes it
+make dist         write the sources of the newest commit as a tarball in $(BUILD)/
+make deb          write a Debian package in $(BUILD)/
 make packages     install the Debian packages that the build needs
 make clean        remove $(BUILD)/
 
-demo, test, test-full, bench, lint, format and fuzz first install the Debian packages they lack.
+demo, test, test-full, bench, lint, format, deb and fuzz first install the Debian packages they lack.
 Settings: MODE=release|debug|sanitize  BUILD=folder  CC=compiler  JDK=folder
+          PREFIX=folder  DESTDIR=folder  MAINTAINER='Name <address>'
 endef
 
 .PHONY: help

@@ -1,5 +1,6 @@
 /* What an image depends on: two builds, and the absence of some options. */
 #include "image/format.h"
+#include "jdk/home.h"
 #include "runtime/options.h"
 #include <link.h>
 #include <sys/stat.h>
@@ -52,6 +53,8 @@ static gboolean shapes_layer(void *name, void *value G_GNUC_UNUSED, void *unused
 
 bool vm_image_layer_applies(void)
 {
+    g_autofree char *modules = g_build_filename(vm_property("java.home"), "lib", "modules", NULL);
+
     return !g_hash_table_find(vm_properties, shapes_layer, NULL) &&
-           g_strcmp0(vm_property("java.home"), vm_options.java_home) == 0;
+           vm_is_modules_of(vm_options.java_home, modules);
 }

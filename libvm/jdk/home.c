@@ -1,7 +1,6 @@
 #include "jdk/home.h"
 #include <dlfcn.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #define ADVICE "name a JDK 17 with --jdk=FOLDER or JAVA_HOME"
@@ -14,6 +13,16 @@ char *vm_jdk_version(const char *home)
     const char *line = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, key) : NULL;
 
     return line ? g_strndup(line + strlen(key), strcspn(line + strlen(key), "\"\n")) : NULL;
+}
+
+bool vm_is_modules_of(const char *home, const char *file)
+{
+    g_autofree char *modules = g_build_filename(home, "lib", "modules", NULL);
+
+    if (g_strcmp0(file, modules) == 0)
+        return true;
+    g_autofree char *ours = realpath(modules, NULL), *theirs = realpath(file, NULL);
+    return ours && g_strcmp0(ours, theirs) == 0;
 }
 
 /* The JDK of its bin/java or lib/libjli.so, through any links. */

@@ -2,6 +2,7 @@
  * own mapping. The real one would load libstdc++, and Java's own way to map a file would start
  * java.nio.channels and java.lang.invoke. */
 #include "jdk/bindings.h"
+#include "jdk/home.h"
 #include "jdk/instances.h"
 #include "jni/env.h"
 #include "runtime/classes.h"
@@ -18,11 +19,10 @@ VM_EXPORT(jint, JNI_OnLoad_jimage, JavaVM *vm G_GNUC_UNUSED, void *reserved G_GN
 static VmValue get_native_map(VmThread *thread, VmValue *args)
 {
     g_autofree char *wanted = vm_string_to_utf8(vm_decode(args[0].ref));
-    g_autofree char *mapped = g_build_filename(vm_options.java_home, "lib", "modules", NULL);
     size_t size = 0;
     const void *bytes = cf_image_contents(vm_jdk_classes, &size);
 
-    if (g_strcmp0(wanted, mapped) != 0 || size > INT32_MAX)
+    if (!vm_is_modules_of(vm_options.java_home, wanted) || size > INT32_MAX)
         return vm_ref(0);
     return vm_object_value(vm_new_direct_buffer(thread, (void *)bytes, (int64_t)size));
 }

@@ -253,7 +253,7 @@ def test_bad_option_gives_one_line(modvm, option, parts):
 
 
 def test_idle_tuning_flags_get_one_notice(modvm):
-    acted_on = ["-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=64m"]
+    acted_on = ["-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:-DoEscapeAnalysis"]
     idle = ["-XX:+AlwaysPreTouch", "-XX:G1HeapRegionSize=4m"]
 
     def notice(*options: str) -> str:

@@ -1,34 +1,26 @@
 """The collector of docs/writing-a-collector.md, built and run by that page's own commands."""
 
-import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from support import BUILD, JDK, MODE, MODVM, ROOT, compile_c, run
+from support import JDK, MODVM, ROOT, compile_c, manual, run
 from support.cases import assert_matches_java
+from support.manual import follow
 from support.programs import Program
 
 PAGE = ROOT / "docs" / "writing-a-collector.md"
 
 
 def blocks(language: str) -> list[str]:
-    found = re.findall(r"^```(\w*)\n(.*?)^```$", PAGE.read_text(), re.MULTILINE | re.DOTALL)
-    return [text for tag, text in found if tag == language]
-
-
-def follow(commands: str, folder: Path):
-    env = {"PREFIX": folder / "prefix", "PATH": f"{JDK}/bin:{os.environ['PATH']}"}
-    return run("sh", "-ec", commands, cwd=folder, env=env)
+    return manual.blocks(PAGE, language)
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory) -> Path:
     folder = tmp_path_factory.mktemp("tutorial")
-    run("make", "-C", ROOT, "--old-file=all", "install", f"BUILD={BUILD}", f"MODE={MODE}",
-        f"PREFIX={folder}/prefix", env={"MAKEFLAGS": None}).check()
     shutil.copy(PAGE, folder)
     (folder / "Shelf.java").write_text(blocks("java")[0])
     assert follow(blocks("sh")[0], folder).check().stderr == ""
