@@ -12,7 +12,8 @@ PRODUCTS += $(addprefix $(BUILD)/$(1)/,$(3:$(2)%=%))
 endef
 $(foreach folder,$(wildcard lib*/include/), \
     $(eval $(call copied_to,include,$(folder),$(wildcard $(folder)jvmkit/*.h))))
-$(eval $(call copied_to,share/doc/jvmkit,./,$(wildcard ./*.md ./docs/*.* ./examples/*.* ./examples/*/*.*)))
+MANUAL := $(filter-out %.class,$(wildcard ./*.md ./docs/*.* ./examples/*.* ./examples/*/*.*))
+$(eval $(call copied_to,share/doc/jvmkit,./,$(MANUAL)))
 
 MAN_PAGES := $(TOOLS:%=$(BUILD)/share/man/man1/%.1)
 COMPLETIONS := $(TOOLS:%=$(BUILD)/share/bash-completion/completions/%)

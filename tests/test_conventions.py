@@ -32,6 +32,10 @@ def inputs(tmp_path_factory) -> Path:
     return folder
 
 
+def work(name: str) -> list[str]:
+    return WORK.get(name, ["Hello.class"])
+
+
 def options_of(name: str) -> dict[str, str]:
     text = run(tool(name), "--help").check().stdout
     return dict(re.findall(r"^  (?:-\w, )?(--[\w-]+)=?(\S*)", text, re.MULTILINE))
@@ -75,13 +79,13 @@ class TestEveryTool:
 @pytest.mark.parametrize("name", [name for name in TOOLS if name != "modvm"])
 class TestEveryToolButTheVm:
     def test_json(self, name, inputs):
-        text = run(tool(name), "--json", *WORK.get(name, ["Hello.class"]), cwd=inputs).check().stdout
+        text = run(tool(name), "--json", *work(name), cwd=inputs).check().stdout
         assert text or name == "vmdiag"
         assert all(isinstance(json.loads(line), dict) for line in text.splitlines())
 
     def test_colour_is_for_terminals_without_no_color(self, name, inputs):
         def is_coloured(*options: str, on_terminal=True, **env) -> bool:
-            words = [str(tool(name)), *options, *WORK.get(name, ["Hello.class"])]
+            words = [str(tool(name)), *options, *work(name)]
             command = ["script", "-qec", shlex.join(words), "/dev/null"] if on_terminal else words
             result = run(*command, cwd=inputs, env={"TERM": "xterm", "NO_COLOR": None, **env})
             return "\033[" in result.check().stdout
@@ -97,7 +101,8 @@ class TestEveryToolButTheVm:
 def complete(line: str) -> list[str]:
     """What bash would offer for the piece of the line after its last space, = or colon."""
     name, piece = line.split()[0], re.split("[ =:]", line)[-1]
-    script = (f". '{BUILD}/share/bash-completion/completions/{name}'; complete -p {name} >&2 || exit;"
+    script = (f". '{BUILD}/share/bash-completion/completions/{name}';"
+              f"complete -p {name} >&2 || exit;"
               f"COMP_LINE='{line}' COMP_POINT={len(line)} _jvmkit {name} '{piece}';"
               'printf "%s\\n" "${COMPREPLY[@]}"')
     return follow(shlex.join(["bash", "-c", script]), JDK).check().stdout.split()
@@ -105,7 +110,8 @@ def complete(line: str) -> list[str]:
 
 @pytest.mark.parametrize("line, offers", [
     ("modvm --gc=g", ["g1like", "generational"]), ("modvm --boot-image=", ["off", "on"]),
-    ("modvm --eng", ["--engine="]), ("modvm -Xmx", ["-Xmx"]), ("modvm -XX:MaxG", ["MaxGCPauseMillis="]),
+    ("modvm --eng", ["--engine="]), ("modvm -Xmx", ["-Xmx"]),
+    ("modvm -XX:MaxG", ["MaxGCPauseMillis="]),
     ("cfdump --color=a", ["always", "auto"]), ("vmdiag 42 da", ["dashboard"]), ("cfdump Fo", [])])
 def test_completion_of_values_and_commands(line, offers):
     assert complete(line) == offers

@@ -1,21 +1,23 @@
 import java.lang.reflect.Field;
-import sun.misc.Unsafe;
+import java.lang.reflect.Method;
 
 /** Where new objects go after a collection has freed every other old one. */
 public class Holes {
     static final Object[] probe = new Object[1];
-    static Unsafe unsafe;
+    static Object unsafe;
+    static Method getInt;
 
-    /** In modvm a reference is the address divided by 8. */
-    static long address(Object object) {
+    /** In modvm an array's elements start at byte 16, and a reference is an address divided by 8. */
+    static long address(Object object) throws Exception {
         probe[0] = object;
-        return Integer.toUnsignedLong(unsafe.getInt(probe, Unsafe.ARRAY_OBJECT_BASE_OFFSET)) * 8;
+        return Integer.toUnsignedLong((int) getInt.invoke(unsafe, probe, 16L)) * 8;
     }
 
     public static void main(String[] args) throws Exception {
-        Field field = Unsafe.class.getDeclaredField("theUnsafe");
+        Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
         field.setAccessible(true);
-        unsafe = (Unsafe) field.get(null);
+        unsafe = field.get(null);
+        getInt = field.getType().getMethod("getInt", Object.class, long.class);
 
         byte[][] blocks = new byte[2000][];
         for (int i = 0; i < blocks.length; i++)

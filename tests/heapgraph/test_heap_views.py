@@ -1,5 +1,6 @@
 """The reports and the exports."""
 
+import json
 import re
 from xml.etree import ElementTree
 
@@ -91,6 +92,15 @@ def test_diff(heapgraph, tmp_path):
     lines = heapgraph("--diff", "a", "b").check().stdout.splitlines()
     assert [" ".join(line.split()) for line in lines[1:]] == [
         "+3 +48 +48 3 New", "-2 -32 -32 0 Gone", "+1 +16 - 5 (total)"]
+
+    def rows(*words):
+        lines = heapgraph("--json", *words).check().stdout.splitlines()
+        return [tuple(json.loads(line).items()) for line in lines]
+
+    new = (("class", "New"), ("instances", 3), ("shallow", 48), ("retained", 48))
+    gone = (("class", "Gone"), ("instances", -2), ("shallow", -32), ("retained", -32))
+    assert rows("--diff", "a", "b") == [new, gone] and rows("-n", "1", "b") == [new]
+    assert heapgraph("--json", "--paths-to=New", "b").returncode == 2
 
 
 def test_whole_graph_has_every_field_and_reference(export, tmp_path):

@@ -10,6 +10,9 @@ $(STAND_IN_PROGRAMS): $(call objects,tools/stand_in/main.c)
 	@echo "  LD    $@"
 	@$(LINK) -o $@ $^ $(GLIB_LIBS)
 
+# A link has its target's date, so one that leads to another JDK would pass for up to date.
+.PHONY: $(foreach link,$(STAND_IN_LINKS), \
+    $(if $(filter $(realpath $(JDK)/$(notdir $(link))),$(realpath $(link))),,$(link)))
 $(STAND_IN_LINKS):
 	@mkdir -p $(@D)
 	@ln -sfn $(abspath $(JDK))/$(@F) $@
