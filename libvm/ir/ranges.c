@@ -38,9 +38,11 @@ static int32_t trend_of(const IrFolder *f, IrNode *phi)
     int64_t first_step = 0, step;
 
     /* The graph has its order only once it is whole. */
-    for (uint32_t i = 1; f->graph->blocks && ir_is_header(phi->block) && i < phi->input_count; i++) {
+    for (uint32_t i = 1; f->graph->blocks && ir_is_header(phi->block) && i < phi->input_count;
+         i++) {
         IrNode *next = ir_actual(phi->inputs[i]);
-        if (without_addend(next, &step) != phi || (step && !(next->flags & IR_NO_OVERFLOW)) || (step && first_step && (step < 0) != (first_step < 0)))
+        if (without_addend(next, &step) != phi || (step && !(next->flags & IR_NO_OVERFLOW)) ||
+            (step && first_step && (step < 0) != (first_step < 0)))
             return 0;
         first_step = step ? step : first_step;
     }
@@ -72,7 +74,9 @@ static IrRange range_of_shift(const IrNode *node, IrRange a, IrRange b)
     uint32_t distance = (uint32_t)b.low & (node->type == IR_INT ? 31 : 63);
 
     if (node->op == IR_SHL)
-        return b.low == b.high && a.low >= 0 && a.high <= whole.high >> distance ? (IrRange){a.low << distance, a.high << distance} : whole;
+        return b.low == b.high && a.low >= 0 && a.high <= whole.high >> distance
+                   ? (IrRange){a.low << distance, a.high << distance}
+                   : whole;
     if (b.low != b.high)
         return a.low >= 0 ? (IrRange){0, a.high} : whole;
     if (node->op == IR_SHR || a.low >= 0 || !distance)
@@ -86,7 +90,8 @@ static IrRange range_of_binary(const IrNode *node, IrRange a, IrRange b)
 
     switch (node->op) {
     case IR_ADD:
-        if (__builtin_add_overflow(a.low, b.low, &sum.low) || __builtin_add_overflow(a.high, b.high, &sum.high))
+        if (__builtin_add_overflow(a.low, b.low, &sum.low) ||
+            __builtin_add_overflow(a.high, b.high, &sum.high))
             return whole;
         if (node->flags & IR_NO_OVERFLOW)
             return (IrRange){MAX(sum.low, whole.low), MIN(sum.high, whole.high)};
@@ -99,7 +104,10 @@ static IrRange range_of_binary(const IrNode *node, IrRange a, IrRange b)
         return (IrRange){0, MIN(a.low < 0 ? whole.high : a.high, b.low < 0 ? whole.high : b.high)};
     case IR_OR:
     case IR_XOR:
-        return a.low < 0 || b.low < 0 ? whole : (IrRange){0, (int64_t)(UINT64_MAX >> __builtin_clzll((uint64_t)(a.high | b.high | 1)))};
+        return a.low < 0 || b.low < 0
+                   ? whole
+                   : (IrRange){0, (int64_t)(UINT64_MAX >>
+                                            __builtin_clzll((uint64_t)(a.high | b.high | 1)))};
     case IR_DIV:
         return a.low >= 0 && b.low > 0 ? (IrRange){0, a.high / b.low} : whole;
     case IR_REM:
@@ -124,6 +132,7 @@ static IrRange range_by_op(IrFolder *f, IrNode *node, uint32_t steps)
         return (IrRange){0, INT32_MAX};
     case IR_TEST:
     case IR_CLASS_IS:
+    case IR_SAME_BYTES:
         return (IrRange){0, 1};
     case IR_COMPARE:
         return (IrRange){-1, 1};
@@ -144,7 +153,9 @@ static IrRange range_by_op(IrFolder *f, IrNode *node, uint32_t steps)
     case IR_SUB:
     case IR_DIV ... IR_USHR:
     case IR_MIN ... IR_MAX:
-        return steps ? range_of_binary(node, range_of_input(f, node, 0, steps), range_of_input(f, node, 1, steps)) : whole;
+        return steps ? range_of_binary(node, range_of_input(f, node, 0, steps),
+                                       range_of_input(f, node, 1, steps))
+                     : whole;
     default:
         return whole;
     }
@@ -165,11 +176,13 @@ static IrRange narrowed_by(IrRange range, IrCondition condition, IrRange other)
     if (condition == IR_ABOVE && range.low == 0)
         range.low = 1;
     if (condition == IR_NE && other.low == other.high && range.low < range.high)
-        range = (IrRange){range.low + (range.low == other.low), range.high - (range.high == other.low)};
+        range =
+            (IrRange){range.low + (range.low == other.low), range.high - (range.high == other.low)};
     return range;
 }
 
-/* Without a folder, it uses no facts. Facts that contradict each other mark dead code, and are ignored. */
+/* Without a folder, it uses no facts. Facts that contradict each other mark dead code, and are
+ * ignored. */
 static IrRange range_of(IrFolder *f, IrNode *node, uint32_t steps)
 {
     if (ir_is_constant(node))
@@ -211,7 +224,8 @@ static bool is_made_smaller(IrFolder *f, IrNode *a, IrNode *b, bool may_equal, u
         return ir_actual(a->inputs[1]) == b && is_non_negative(f, b);
     for (uint32_t i = 0; i < 2 && (a->op == IR_AND || a->op == IR_MIN); i++) {
         IrNode *bound = ir_actual(a->inputs[i]);
-        if (is_smaller(f, bound, b, may_equal, steps) && (a->op == IR_MIN || is_non_negative(f, bound)))
+        if (is_smaller(f, bound, b, may_equal, steps) &&
+            (a->op == IR_MIN || is_non_negative(f, bound)))
             return true;
     }
     return false;
@@ -223,8 +237,10 @@ static bool is_smaller(IrFolder *f, IrNode *a, IrNode *b, bool may_equal, uint32
     if (a == b || !steps--)
         return a == b && may_equal;
     for (Facts facts = facts_of(f, a); next_fact(&facts);) {
-        bool is_strict = facts.condition == IR_LT || (facts.condition == IR_BELOW && range_of(NULL, facts.other, 0).low >= 0);
-        if ((is_strict || facts.condition == IR_LE || facts.condition == IR_EQ) && !ir_is_constant(facts.other) &&
+        bool is_strict = facts.condition == IR_LT ||
+                         (facts.condition == IR_BELOW && range_of(NULL, facts.other, 0).low >= 0);
+        if ((is_strict || facts.condition == IR_LE || facts.condition == IR_EQ) &&
+            !ir_is_constant(facts.other) &&
             is_smaller(f, facts.other, b, may_equal || is_strict, MIN(steps, 1)))
             return true;
     }
@@ -237,7 +253,9 @@ static IrTruth decide_less(IrFolder *f, IrNode *a, IrNode *b, IrRange of_a, IrRa
         return of_a.high < of_b.low;
     if (ir_is_constant(a) || ir_is_constant(b))
         return IR_UNKNOWN;
-    return is_smaller(f, a, b, false, STEPS_BACK) ? IR_TRUE : is_smaller(f, b, a, true, 1) ? IR_FALSE : IR_UNKNOWN;
+    return is_smaller(f, a, b, false, STEPS_BACK) ? IR_TRUE
+           : is_smaller(f, b, a, true, 1)         ? IR_FALSE
+                                                  : IR_UNKNOWN;
 }
 
 static IrTruth decide_by_repeat(IrFolder *f, IrTest test)
@@ -260,7 +278,8 @@ IrTruth ir_decide_order(IrFolder *f, IrTest test)
     IrRange of_a = ir_range(f, a), of_b = ir_range(f, b);
 
     if (test.condition == IR_EQ)
-        return truth_of(a == b || (of_a.low == of_b.high && of_a.high == of_b.low), of_a.high < of_b.low || of_b.high < of_a.low);
+        return truth_of(a == b || (of_a.low == of_b.high && of_a.high == of_b.low),
+                        of_a.high < of_b.low || of_b.high < of_a.low);
     if (test.condition < IR_BELOW || (of_a.low >= 0 && of_b.low >= 0))
         return decide_less(f, a, b, of_a, of_b);
     return truth_of(of_a.low >= 0 && of_b.high < 0, of_b.low >= 0 && of_a.high < 0);

@@ -69,6 +69,8 @@ static const Signature signatures[IR_OP_COUNT] = {
     [IR_PUT_RAW]                     = ROW("v", "rlk", .kinds = STORED),
     [IR_EXCHANGE ... IR_FETCH_ADD]   = ROW("k", "rlk", .kinds = "IJL"),
     [IR_EXCHANGE_IF]                 = ROW("k", "rlkk", .kinds = "IJL"),
+    [IR_COPY]                        = ROW("v", "ririi", .kinds = "BCSIJFD"),
+    [IR_SAME_BYTES]                  = ROW("i", "rri"),
     [IR_FENCE]                       = ROW("v", ""),
     [IR_NEW]                         = ROW("r", "", STATE),
     [IR_NEW_ARRAY]                   = ROW("r", "i", STATE),

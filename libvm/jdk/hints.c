@@ -97,9 +97,10 @@ static uint32_t inlining_hint(const VmMethod *method)
                : 0;
 }
 
-uint32_t vm_method_hints(const VmMethod *method)
+uint32_t vm_method_hints(VmMethod *method)
 {
     return inlining_hint(method) |
+           (vm_has_trait(method, VM_TRAIT_FORWARDS) ? VM_HINT_FORWARDS : 0) |
            (vm_method_owner(method)->loader == vm_boot_loader ? VM_HINT_LIBRARY : 0);
 }
 

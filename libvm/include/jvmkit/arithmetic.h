@@ -30,6 +30,18 @@ VM_INLINE int64_t vm_saturate_long(double d)
     return isnan(d) ? 0 : d >= 0x1p63 ? INT64_MAX : d <= -0x1p63 ? INT64_MIN : (int64_t)d;
 }
 
+/* fmod, which libm does bit by bit. While the quotient is an exact integer, it is at most one too
+ * large, and a fused multiply-add leaves the rest unrounded. */
+VM_INLINE double vm_remainder(double a, double b)
+{
+    double size = fabs(b), quotient = fabs(a) / size;
+
+    if (!(quotient < 0x1p52 && size < INFINITY))
+        return fmod(a, b);
+    double rest = fma(-(double)(int64_t)quotient, size, fabs(a));
+    return copysign(rest < 0 ? rest + size : rest, a);
+}
+
 /* Java's integers wrap, which in C only unsigned ones do. */
 #define VM_WRAP32(a, sign, b) ((int32_t)((uint32_t)(a)sign(uint32_t)(b)))
 #define VM_WRAP64(a, sign, b) ((int64_t)((uint64_t)(a)sign(uint64_t)(b)))
@@ -70,12 +82,12 @@ VM_INLINE int64_t vm_saturate_long(double d)
     X(FSUB,  vm_float,  a.f - b.f) \
     X(FMUL,  vm_float,  a.f * b.f) \
     X(FDIV,  vm_float,  a.f / b.f) \
-    X(FREM,  vm_float,  fmodf(a.f, b.f)) \
+    X(FREM,  vm_float,  (float)vm_remainder(a.f, b.f)) \
     X(DADD,  vm_double, a.d + b.d) \
     X(DSUB,  vm_double, a.d - b.d) \
     X(DMUL,  vm_double, a.d * b.d) \
     X(DDIV,  vm_double, a.d / b.d) \
-    X(DREM,  vm_double, fmod(a.d, b.d)) \
+    X(DREM,  vm_double, vm_remainder(a.d, b.d)) \
     X(LCMP,  vm_int,    (a.j > b.j) - (a.j < b.j)) \
     X(FCMPL, vm_int,    (a.f > b.f) - !(a.f >= b.f)) \
     X(FCMPG, vm_int,    !(a.f <= b.f) - (a.f < b.f)) \

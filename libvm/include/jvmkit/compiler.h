@@ -63,10 +63,11 @@ enum {
     VM_HINT_LIBRARY = 1 << 0, /* the boot loader has defined it */
     VM_HINT_FORCE_INLINE = 1 << 1,
     VM_HINT_NEVER_INLINE = 1 << 2,
+    VM_HINT_FORWARDS = 1 << 3, /* getCallerClass looks past it */
 };
 
 /* Where a method is from, and what the JDK's annotations ask for it. */
-uint32_t vm_method_hints(const VmMethod *method);
+uint32_t vm_method_hints(VmMethod *method);
 
 /* The fields through which a method handle leads to the method that it runs. Each is NULL
  * until its class is loaded. */

@@ -88,6 +88,8 @@ enum {
     X(EXCHANGE,       "exchange",       IR_EFFECT | IR_BARRIER) /* object, offset, value */ \
     X(FETCH_ADD,      "fetch_add",      IR_EFFECT | IR_BARRIER) \
     X(EXCHANGE_IF,    "exchange_if",    IR_EFFECT | IR_BARRIER) /* object, offset, value, expected */ \
+    X(COPY,           "copy",           IR_EFFECT)             /* from, index, to, index, count; kind */ \
+    X(SAME_BYTES,     "same_bytes",     0)                     /* two byte arrays, count */ \
     X(FENCE,          "fence",          IR_EFFECT | IR_BARRIER) /* IR_VOLATILE if it is a full one */ \
     X(NEW,            "new",            0)                     /* cls; state */ \
     X(NEW_ARRAY,      "new_array",      IR_EFFECT)             /* length; cls; state */ \
@@ -198,7 +200,7 @@ enum {
     IR_CLASS_ASKED = 1 << 9,  /* `cls` is as good as the host can make it */
     IR_COMPLETE = 1 << 10,    /* a phi that has all its inputs, though the graph is not whole */
     IR_WEAK = 1 << 11,        /* a load of a referent */
-    IR_PUNNED = 1 << 12,      /* an access to a byte array as if it had elements of `kind` */
+    IR_PUNNED = 1 << 12,      /* an access, as `kind`, to some primitive array or to no object */
     IR_SPLIT_INDEX = 1 << 13, /* the index adds a constant to a number that is not negative */
     IR_DISPLACED = 1 << 14,   /* a back end has moved that constant to `value`, over `holder` */
 };
@@ -276,7 +278,10 @@ enum { IR_BOXED = 'b', IR_REAL = 'r', IR_REAL_OR_BOXED = 's' };
  * and the stack. A dead slot, and the second of a long or double, is NULL.
  *
  * An IR_VIRTUAL value is an object that was never allocated, with one input for each instance field
- * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is IR_BOXED it has the inputs of an IR_BOX. The two kinds that may be real have one more input, last: the object, or null on the paths that have not allocated it. One that always is real has no others. Equal nodes in one chain of states are one object. */
+ * (see ir_field_position) or element. Its `value` is how often it is locked. If its `kind` is
+ * IR_BOXED it has the inputs of an IR_BOX. The two kinds that may be real have one more input,
+ * last: the object, or null on the paths that have not allocated it. One that always is real has no
+ * others. Equal nodes in one chain of states are one object. */
 struct IrState {
     IrState *outer; /* the frame that this one is inlined into, or NULL */
     const LkMethod *method;
@@ -359,7 +364,8 @@ static inline bool ir_has(const IrNode *node, uint32_t properties)
 /* Whether running it a second time could be noticed. */
 static inline bool ir_has_side_effect(const IrNode *node)
 {
-    return ir_has(node, IR_BARRIER) || node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT;
+    return ir_has(node, IR_BARRIER) || node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT ||
+           node->op == IR_COPY;
 }
 
 static inline bool ir_is_floating(IrType type)

@@ -9,8 +9,9 @@ enum {
     IR_TRAIT_INTRINSIC = 1 << 1, /* the host has its own version */
     IR_TRAIT_FORCE_INLINE = 1 << 2,
     IR_TRAIT_NEVER_INLINE = 1 << 3,
-    IR_TRAIT_OPAQUE = 1 << 4, /* each call must really be made */
-    IR_TRAIT_LARGE = 1 << 5,  /* its own optimised code is large */
+    IR_TRAIT_OPAQUE = 1 << 4,   /* each call must really be made */
+    IR_TRAIT_FORWARDS = 1 << 5, /* it calls for its own caller, as Method.invoke does */
+    IR_TRAIT_LARGE = 1 << 6,    /* its own optimised code is large */
 };
 
 /* The signature-polymorphic methods that pass their arguments on to another method. */

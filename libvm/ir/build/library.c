@@ -1,42 +1,12 @@
 /* The methods of the JDK 17 class library that become instructions. */
-#include "builder.h"
-
-typedef struct Row Row;
-
-/* False, with nothing changed, when this call does not suit it. */
-typedef bool (*Expansion)(Builder *b, const Invocation *call, const Row *row);
-
-struct Row {
-    const char *name;
-    const char *descriptor; /* its start; NULL matches every overload */
-    Expansion expand;       /* NULL: the bytecode is better than the host's own version */
-    uint8_t op;
-    char kind;
-};
-
-#define EXPANSION(name) static bool name(Builder *b, const Invocation *call, G_GNUC_UNUSED const Row *row)
-
-static bool give(Builder *b, const Invocation *call, IrNode *result)
-{
-    arrive(b, call->results, result);
-    return true;
-}
+#include "library.h"
 
 static IrNode *truth_of(Builder *b, IrTest test)
 {
     return ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST, test));
 }
 
-/* What a guard leaves out is rare; where it is not, the method itself is called. */
-static bool require(Builder *b, IrTest test)
-{
-    if (ir_decide(&b->folder, &test) != IR_TRUE && has_trapped(b, IR_REASON_LIBRARY))
-        return false;
-    guard(b, test, IR_REASON_LIBRARY);
-    return true;
-}
-
-EXPANSION(operation)
+static EXPANSION(operation)
 {
     IrNode *node = ir_node_new(b->graph, row->op, call->result_type, call->count, call->args);
 
@@ -44,19 +14,19 @@ EXPANSION(operation)
     return (row->op != IR_FMA || b->host->has_fma) && give(b, call, ir_emit(&b->folder, node));
 }
 
-EXPANSION(rotate_right)
+static EXPANSION(rotate_right)
 {
     IrNode *distance = ir_unary(&b->folder, IR_NEG, IR_INT, call->args[1]);
 
     return give(b, call, ir_binary(&b->folder, IR_ROTATE, call->args[0], distance));
 }
 
-EXPANSION(first_argument)
+static EXPANSION(first_argument)
 {
     return give(b, call, call->args[0]);
 }
 
-EXPANSION(keep)
+static EXPANSION(keep)
 {
     append(b, ir_make(b->graph, IR_KEEP, IR_VOID, call->args[0]));
     return give(b, call, NULL);
@@ -64,9 +34,10 @@ EXPANSION(keep)
 
 /* Objects and classes. */
 
-EXPANSION(construct)
+static EXPANSION(construct)
 {
-    IrTest is_plain = {IR_EQ, class_flag(b, class_of(b, call->args[0]), IR_IS_FINALIZED), int_constant(b, 0)};
+    IrTest is_plain = {IR_EQ, class_flag(b, class_of(b, call->args[0]), IR_IS_FINALIZED),
+                       int_constant(b, 0)};
     IrTruth truth = ir_decide(&b->folder, &is_plain);
 
     if (truth != IR_FALSE && require(b, is_plain))
@@ -91,12 +62,12 @@ static IrNode *mirrored(Builder *b, IrNode *mirror)
     return ir_unary(&b->folder, IR_MIRRORED, IR_CLASS, mirror);
 }
 
-EXPANSION(get_class)
+static EXPANSION(get_class)
 {
     return give(b, call, mirror_of(b, class_of(b, call->args[0])));
 }
 
-EXPANSION(identity_hash)
+static EXPANSION(identity_hash)
 {
     if (!require(b, ir_non_null(b->graph, call->args[0])))
         return false;
@@ -109,25 +80,29 @@ EXPANSION(identity_hash)
     return true;
 }
 
-EXPANSION(class_is)
+static EXPANSION(class_is)
 {
     return give(b, call, class_flag(b, mirrored(b, call->args[0]), row->kind));
 }
 
-EXPANSION(is_instance)
+static EXPANSION(is_instance)
 {
-    return give(b, call, truth_of(b, (IrTest){IR_INSTANCE, call->args[1], mirrored(b, call->args[0])}));
+    return give(b, call,
+                truth_of(b, (IrTest){IR_INSTANCE, call->args[1], mirrored(b, call->args[0])}));
 }
 
-EXPANSION(is_assignable_from)
+static EXPANSION(is_assignable_from)
 {
     return require(b, ir_non_null(b->graph, call->args[1])) &&
-           give(b, call, truth_of(b, (IrTest){IR_SUBTYPE, mirrored(b, call->args[1]), mirrored(b, call->args[0])}));
+           give(b, call,
+                truth_of(b, (IrTest){IR_SUBTYPE, mirrored(b, call->args[1]),
+                                     mirrored(b, call->args[0])}));
 }
 
-EXPANSION(cast)
+static EXPANSION(cast)
 {
-    return require(b, (IrTest){IR_CASTABLE, call->args[1], mirrored(b, call->args[0])}) && give(b, call, call->args[1]);
+    return require(b, (IrTest){IR_CASTABLE, call->args[1], mirrored(b, call->args[0])}) &&
+           give(b, call, call->args[1]);
 }
 
 static const LkClass *known_class(const IrNode *mirror)
@@ -135,23 +110,37 @@ static const LkClass *known_class(const IrNode *mirror)
     return ir_is_constant(mirror) && mirror->object ? mirror->object->mirrored : NULL;
 }
 
-EXPANSION(allocate_instance)
+static EXPANSION(allocate_instance)
 {
     const LkClass *cls = known_class(call->args[1]);
 
-    return cls && cls->file && !(cls->access & (CF_ACC_ABSTRACT | CF_ACC_INTERFACE)) && b->host->is_plain(b->host, cls) &&
-           b->host->class_state(b->host, cls) == IR_INITIALIZED && give(b, call, new_object(b, cls));
+    return cls && cls->file && !(cls->access & (CF_ACC_ABSTRACT | CF_ACC_INTERFACE)) &&
+           b->host->is_plain(b->host, cls) &&
+           b->host->class_state(b->host, cls) == IR_INITIALIZED &&
+           give(b, call, new_object(b, cls));
 }
 
-EXPANSION(allocate_array)
+static EXPANSION(allocate_array)
 {
     const LkClass *component = known_class(call->args[0]);
     const LkClass *cls = component ? b->host->array_class(b->host, component) : NULL;
 
-    return cls && require(b, (IrTest){IR_GE, call->args[1], int_constant(b, 0)}) && give(b, call, new_array(b, cls, call->args[1]));
+    return cls && require(b, (IrTest){IR_GE, call->args[1], int_constant(b, 0)}) &&
+           give(b, call, new_array(b, cls, call->args[1]));
 }
 
-EXPANSION(current_thread)
+/* The frames that it would look at are those being inlined. */
+static EXPANSION(caller_class)
+{
+    const Scope *caller = b->scope->caller;
+
+    while (caller && b->host->traits(b->host, caller->method) & IR_TRAIT_FORWARDS)
+        caller = caller->caller;
+    return caller &&
+           give(b, call, ir_object(b->graph, b->host->mirror(b->host, caller->method->owner)));
+}
+
+static EXPANSION(current_thread)
 {
     IrNode *thread = ir_node_new(b->graph, IR_THREAD, IR_REF, 0, NULL);
 
@@ -179,22 +168,23 @@ static IrNode *referent_of(Builder *b, const Invocation *call)
     return append(b, load);
 }
 
-EXPANSION(get_referent)
+static EXPANSION(get_referent)
 {
     return !b->host->has_weak_barrier && give(b, call, referent_of(b, call));
 }
 
-EXPANSION(refers_to)
+static EXPANSION(refers_to)
 {
     return give(b, call, truth_of(b, (IrTest){IR_EQ, referent_of(b, call), call->args[1]}));
 }
 
 /* `valueOf` as one node, so that a box which is only unboxed again can go. */
-EXPANSION(box)
+static EXPANSION(box)
 {
     IrHost *host = b->host;
     const LkClass *cls = call->method->owner;
-    g_autofree char *name = g_strdup_printf("L%s$%sCache;", cls->name->text, strrchr(cls->name->text, '/') + 1);
+    g_autofree char *name =
+        g_strdup_printf("L%s$%sCache;", cls->name->text, strrchr(cls->name->text, '/') + 1);
     const LkClass *holder = host->find_type(host, cls, cf_text(name));
     const LkField *field = field_named(holder, "cache");
     IrNode *cache = field ? host->fold_field(host, host->mirror(host, holder), field) : NULL;
@@ -212,14 +202,16 @@ EXPANSION(box)
 
 /* Ranges and strings. */
 
-EXPANSION(check_index)
+static EXPANSION(check_index)
 {
-    return require(b, (IrTest){IR_GE, call->args[1], ir_number(b->graph, call->args[1]->type, 0)}) &&
-           require(b, (IrTest){IR_BELOW, call->args[0], call->args[1]}) && give(b, call, call->args[0]);
+    return require(b,
+                   (IrTest){IR_GE, call->args[1], ir_number(b->graph, call->args[1]->type, 0)}) &&
+           require(b, (IrTest){IR_BELOW, call->args[0], call->args[1]}) &&
+           give(b, call, call->args[0]);
 }
 
 /* Two bytes of a byte array, unchecked. */
-EXPANSION(wide_char)
+static EXPANSION(wide_char)
 {
     IrNode *node = ir_node_new(b->graph, row->op, call->result_type, call->count, call->args);
 
@@ -232,7 +224,7 @@ EXPANSION(wide_char)
 
 /* Method handles. */
 
-EXPANSION(is_constant)
+static EXPANSION(is_constant)
 {
     return give(b, call,
                 b->host->is_exhaustive ? unknown_truth(b)
@@ -245,6 +237,8 @@ EXPANSION(is_constant)
 #define BYTECODE(name, descriptor) ROW(name, descriptor, NULL)
 #define ROWS(...) (const Row[]){__VA_ARGS__, {0}}
 
+#define COPIES(type) BYTECODE("copyOf", "([" type), BYTECODE("copyOfRange", "([" type)
+
 #define BITS \
     OPERATION("bitCount", NULL, BIT_COUNT), OPERATION("reverseBytes", NULL, SWAP_BYTES), \
     OPERATION("numberOfLeadingZeros", NULL, LEADING_ZEROS), OPERATION("rotateLeft", NULL, ROTATE), \
@@ -252,7 +246,7 @@ EXPANSION(is_constant)
 
 /* Sorted by name. */
 static const struct Class { const char *name; const Row *rows; } classes[] = {
-    {"java/lang/AbstractStringBuilder", ROWS(BYTECODE("append", "(C)"))},
+    {"java/lang/AbstractStringBuilder", ROWS(BYTECODE("append", NULL))},
     {"java/lang/Class", ROWS(
         ROW("isInstance", NULL, is_instance), ROW("isAssignableFrom", NULL, is_assignable_from),
         ROW("cast", NULL, cast),
@@ -272,13 +266,16 @@ static const struct Class { const char *name; const Row *rows; } classes[] = {
         {"floor", NULL, operation, IR_ROUND, 'f'}, {"ceil", NULL, operation, IR_ROUND, 'c'},
         {"rint", NULL, operation, IR_ROUND, 'r'})},
     {"java/lang/Object", ROWS(
-        ROW("<init>", NULL, construct), ROW("getClass", NULL, get_class), ROW("hashCode", NULL, identity_hash))},
+        ROW("<init>", NULL, construct), ROW("getClass", NULL, get_class), ROW("hashCode", NULL, identity_hash),
+        ROW("clone", NULL, clone_array))},
     {"java/lang/StrictMath", ROWS(OPERATION("sqrt", NULL, SQRT))},
-    {"java/lang/String", ROWS(BYTECODE("length", NULL), BYTECODE("charAt", NULL), BYTECODE("hashCode", NULL))},
-    {"java/lang/StringBuilder", ROWS(BYTECODE("append", "(C)"))},
+    {"java/lang/String", ROWS(BYTECODE("length", NULL), BYTECODE("charAt", NULL), BYTECODE("hashCode", NULL),
+        BYTECODE("equals", NULL), BYTECODE("substring", NULL))},
+    {"java/lang/StringBuilder", ROWS(BYTECODE("append", NULL), BYTECODE("toString", NULL))},
+    {"java/lang/StringLatin1", ROWS(ROW("equals", NULL, equal_bytes))},
     {"java/lang/StringUTF16", ROWS(
         {"getChar", NULL, wide_char, IR_GET_ELEMENT, 0}, {"putChar", NULL, wide_char, IR_PUT_ELEMENT, 0})},
-    {"java/lang/System", ROWS(ROW("identityHashCode", NULL, identity_hash))},
+    {"java/lang/System", ROWS(ROW("identityHashCode", NULL, identity_hash), ROW("arraycopy", NULL, copy_array))},
     {"java/lang/Thread", ROWS(ROW("currentThread", NULL, current_thread))},
     {"java/lang/invoke/MethodHandleImpl", ROWS(
         ROW("isCompileConstant", NULL, is_constant), ROW("profileBoolean", NULL, first_argument))},
@@ -287,9 +284,11 @@ static const struct Class { const char *name; const Row *rows; } classes[] = {
         ROW("reachabilityFence", NULL, keep))},
     {"java/lang/reflect/Array", ROWS(ROW("newArray", NULL, allocate_array))},
     {"java/security/AccessController", ROWS(ROW("ensureMaterializedForStackWalk", NULL, keep))},
+    {"java/util/Arrays", ROWS(COPIES("B"), COPIES("C"), COPIES("I"))},
     {"java/util/Objects", ROWS(BYTECODE("requireNonNull", NULL), ROW("checkIndex", NULL, check_index))},
     {"jdk/internal/misc/ScopedMemoryAccess", ROWS(BYTECODE("", NULL))},
     {"jdk/internal/misc/Unsafe", ROWS(ROW("allocateInstance", NULL, allocate_instance), BYTECODE("", NULL))},
+    {"jdk/internal/reflect/Reflection", ROWS(ROW("getCallerClass", NULL, caller_class))},
     {"jdk/internal/util/Preconditions", ROWS(ROW("checkIndex", NULL, check_index))},
 };
 // clang-format on
@@ -302,10 +301,12 @@ static int compare_names(const void *name, const void *row)
 /* A row with an empty name stands for every method that has bytecode. */
 static const Row *row_of(const LkMethod *method)
 {
-    const struct Class *cls = bsearch(method->owner->name->text, classes, G_N_ELEMENTS(classes), sizeof *classes, compare_names);
+    const struct Class *cls = bsearch(method->owner->name->text, classes, G_N_ELEMENTS(classes),
+                                      sizeof *classes, compare_names);
 
     for (const Row *row = cls ? cls->rows : NULL; row && row->name; row++)
-        if ((*row->name ? g_str_equal(row->name, method->name->text) : !(method->access & CF_ACC_NATIVE)) &&
+        if ((*row->name ? g_str_equal(row->name, method->name->text)
+                        : !(method->access & CF_ACC_NATIVE)) &&
             (!row->descriptor || g_str_has_prefix(method->descriptor->text, row->descriptor)))
             return row;
     return NULL;

@@ -1,7 +1,7 @@
 /* Fields, arrays, allocation and type checks. */
 #include "builder.h"
 
-enum { CAPTURES_READ = 64 };
+enum { CAPTURES_READ = 64, MOST_ROWS = 4 };
 
 IrNode *class_of(Builder *b, IrNode *object)
 {
@@ -247,6 +247,20 @@ IrNode *new_array(Builder *b, const LkClass *cls, IrNode *length)
     return array;
 }
 
+/* Nothing else can see the rows until they are all there, so each may be made again. */
+static IrNode *new_small_matrix(Builder *b, const LkClass *cls, IrNode *rows, IrNode *columns)
+{
+    IrNode *made[MOST_ROWS];
+
+    for (int64_t i = 0; i < rows->value; i++)
+        made[i] = new_array(b, cls->component, columns);
+    IrNode *matrix = new_array(b, cls, rows);
+    for (int64_t i = 0; i < rows->value; i++)
+        append(b, ir_make(b->graph, IR_PUT_ELEMENT, IR_VOID, matrix, int_constant(b, i), made[i]))
+            ->kind = 'L';
+    return matrix;
+}
+
 static IrNode *new_multi_array(Builder *b, const LkClass *cls)
 {
     uint32_t count = (uint32_t)b->scope->now.value + 2;
@@ -256,6 +270,9 @@ static IrNode *new_multi_array(Builder *b, const LkClass *cls)
     args[1] = int_constant(b, count - 2);
     for (uint32_t i = count; i-- > 2;)
         args[i] = pop(b);
+    if (count == 4 && b->host->uses_profile && ir_is_constant(args[2]) && args[2]->value > 0 &&
+        args[2]->value <= MOST_ROWS)
+        return new_small_matrix(b, cls, args[2], args[3]);
     IrNode *array = call_service(b, IR_SERVICE_NEW_MULTI_ARRAY, IR_REF, count, args);
     array->cls = cls;
     array->flags |= IR_NON_NULL | IR_EXACT;

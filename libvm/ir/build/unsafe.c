@@ -1,4 +1,5 @@
-/* The accesses and fences of jdk.internal.misc.Unsafe, whose names are a verb, a type and an order. */
+/* The accesses and fences of jdk.internal.misc.Unsafe, whose names are a verb, a type and an order.
+ */
 #include "builder.h"
 
 enum { BASE = 1, OFFSET, OPERAND };
@@ -12,7 +13,8 @@ static const char *after(const char *text, const char *prefix)
 /* The order that follows the type, with `kind` set; or NULL. */
 static const char *after_type(const char *text, char *kind)
 {
-    static const char *const names[] = {"Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double", "Reference"};
+    static const char *const names[] = {"Boolean", "Byte",  "Short",  "Char",     "Int",
+                                        "Long",    "Float", "Double", "Reference"};
 
     for (size_t i = 0; text && i < G_N_ELEMENTS(names); i++) {
         *kind = "ZBSCIJFDL"[i];
@@ -24,7 +26,9 @@ static const char *after_type(const char *text, char *kind)
 
 static IrNode *add_access(Builder *b, const Invocation *call, IrOp op, char kind, uint32_t count)
 {
-    IrNode *node = append(b, ir_node_new(b->graph, op, op == IR_PUT_RAW ? IR_VOID : ir_type_of(kind), count, call->args + BASE));
+    IrNode *node =
+        append(b, ir_node_new(b->graph, op, op == IR_PUT_RAW ? IR_VOID : ir_type_of(kind), count,
+                              call->args + BASE));
 
     node->kind = kind == 'Z' ? 'B' : kind;
     return node;
@@ -40,7 +44,21 @@ static IrNode *get(Builder *b, const Invocation *call, char kind, const char *or
     IrNode *load = add_access(b, call, IR_GET_RAW, kind, 2);
 
     load->flags = is_plain(order) ? 0 : IR_VOLATILE;
-    return kind == 'Z' ? ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST, (IrTest){IR_NE, load, int_constant(b, 0)})) : load;
+    return kind == 'Z'
+               ? ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST,
+                                                     (IrTest){IR_NE, load, int_constant(b, 0)}))
+               : load;
+}
+
+static void put(Builder *b, const Invocation *call, char kind, const char *order)
+{
+    const LkClass *cls = ir_stamp(&b->folder, call->args[BASE]).cls;
+    bool spares_fields = ir_is(call->args[BASE], 0) ||
+                         (cls && cls->component && !cls->component->super && !cls->component->file);
+
+    add_access(b, call, IR_PUT_RAW, kind, 3)->flags = g_str_equal(order, "Volatile") ? IR_VOLATILE
+                                                      : spares_fields && is_plain(order) ? IR_PUNNED
+                                                                                         : 0;
 }
 
 static IrNode *exchange_if(Builder *b, const Invocation *call, char kind, bool gives_success)
@@ -49,19 +67,24 @@ static IrNode *exchange_if(Builder *b, const Invocation *call, char kind, bool g
 
     found->inputs[2] = call->args[OPERAND + 1];
     found->inputs[3] = expected;
-    return gives_success ? ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST, (IrTest){IR_EQ, found, expected})) : found;
+    return gives_success ? ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST,
+                                                               (IrTest){IR_EQ, found, expected}))
+                         : found;
 }
 
-/* NULL for a method that is none. References are left to the host, for the sake of its barriers. */
+/* NULL for a method that is none. References are left to the host if it must see the old one. */
 static IrNode *expand_update(Builder *b, const Invocation *call, const char *name)
 {
-    static const char *const verbs[] = {"compareAndSet", "weakCompareAndSet", "compareAndExchange", "getAndSet", "getAndAdd"};
+    static const char *const verbs[] = {"compareAndSet", "weakCompareAndSet", "compareAndExchange",
+                                        "getAndSet", "getAndAdd"};
     char kind = 0;
 
     for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        if (!after_type(after(name, verbs[i]), &kind) || (kind != 'I' && kind != 'J'))
+        if (!after_type(after(name, verbs[i]), &kind) ||
+            (kind != 'I' && kind != 'J' && (kind != 'L' || b->host->has_weak_barrier)))
             continue;
-        return i <= 2 ? exchange_if(b, call, kind, i < 2) : add_access(b, call, i == 3 ? IR_EXCHANGE : IR_FETCH_ADD, kind, 3);
+        return i <= 2 ? exchange_if(b, call, kind, i < 2)
+                      : add_access(b, call, i == 3 ? IR_EXCHANGE : IR_FETCH_ADD, kind, 3);
     }
     return NULL;
 }
@@ -75,13 +98,14 @@ bool expand_unsafe_call(Builder *b, const Invocation *call)
     if (!g_str_equal(call->method->owner->name->text, "jdk/internal/misc/Unsafe"))
         return false;
     if (g_str_has_suffix(name, "Fence"))
-        append(b, ir_node_new(b->graph, IR_FENCE, IR_VOID, 0, NULL))->flags = after(name, "full") ? IR_VOLATILE : 0;
+        append(b, ir_node_new(b->graph, IR_FENCE, IR_VOID, 0, NULL))->flags =
+            after(name, "full") ? IR_VOLATILE : 0;
     else if (!after(call->method->descriptor->text, "(Ljava/lang/Object;J"))
         return false;
     else if ((order = after_type(after(name, "get"), &kind)) && call->count == OPERAND)
         result = get(b, call, kind, order);
     else if ((order = after_type(after(name, "put"), &kind)) && call->count == OPERAND + 1)
-        add_access(b, call, IR_PUT_RAW, kind, 3)->flags = g_str_equal(order, "Volatile") ? IR_VOLATILE : 0;
+        put(b, call, kind, order);
     else if (!(result = expand_update(b, call, name)))
         return false;
     arrive(b, call->results, result);

@@ -14,7 +14,8 @@ static bool keeps_one_name(const IrNode *user, uint32_t index)
     case IR_LOCK ... IR_UNLOCK:
         return index == 0;
     default:
-        return user->op == IR_CALL || (ir_has(user, IR_TESTS) && index < 2);
+        return user->op == IR_CALL || user->op == IR_COPY || user->op == IR_SAME_BYTES ||
+               (ir_has(user, IR_TESTS) && index < 2);
     }
 }
 

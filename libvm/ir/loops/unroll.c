@@ -9,7 +9,9 @@ static uint32_t size_of(const IrBlock *block)
     uint32_t size = 0;
 
     IR_EACH_NODE(block, node) {
-        if (ir_has(node, IR_BARRIER) || (node->state && node->op != IR_GUARD && node->op != IR_POLL) || node->op == IR_DIV || node->op == IR_REM)
+        if (ir_has(node, IR_BARRIER) || node->op == IR_COPY || node->op == IR_SAME_BYTES ||
+            (node->state && node->op != IR_GUARD && node->op != IR_POLL) || node->op == IR_DIV ||
+            node->op == IR_REM)
             return 0;
         size += node->op == IR_PUT_ELEMENT && node->kind == 'L' ? 8 : node->op != IR_PHI;
     }

@@ -50,6 +50,7 @@ static uint32_t find_traits(VmMethod *method)
            (method->intrinsic ? IR_TRAIT_INTRINSIC : 0) |
            (hints & VM_HINT_FORCE_INLINE ? IR_TRAIT_FORCE_INLINE : 0) |
            (hints & VM_HINT_NEVER_INLINE ? IR_TRAIT_NEVER_INLINE : 0) |
+           (hints & VM_HINT_FORWARDS ? IR_TRAIT_FORWARDS : 0) |
            (method->is_watched ? IR_TRAIT_OPAQUE : 0) |
            (record && record->code[OPTIMIZED] && record->code[OPTIMIZED]->hot_size > LARGE_CODE
                 ? IR_TRAIT_LARGE

@@ -73,6 +73,9 @@ void jit_unlock_object(VmThread *thread, VmRef object);
 /* These never stop the thread. */
 void jit_store_reference(VmRef *slot, VmRef value, VmRef holder);
 void jit_before_load(VmRef *slot, VmRef unused, VmRef holder);
+void jit_after_store(VmRef *slot, VmRef unused, VmRef holder);
+void jit_copy(size_t size, void *to, const void *from);
+uint32_t jit_same_bytes(size_t size, const void *a, const void *b);
 bool jit_is_subtype(const VmClass *from, const VmClass *to);
 
 /* policy.c */

@@ -7,7 +7,8 @@ static VmValue new_multi_array(VmThread *thread, const VmValue *args)
 
     for (int32_t i = 0; i < args[1].i; i++)
         lengths[i] = args[2 + i].i;
-    return vm_object_value(vm_new_multi_array(thread, vm_widen(args[0].ref), lengths, (uint32_t)args[1].i));
+    return vm_object_value(
+        vm_new_multi_array(thread, vm_widen(args[0].ref), lengths, (uint32_t)args[1].i));
 }
 
 VmValue jit_serve(VmThread *thread, IrService service)
@@ -93,12 +94,28 @@ void jit_unlock_object(VmThread *thread, VmRef object)
 
 void jit_store_reference(VmRef *slot, VmRef value, VmRef holder)
 {
-    vm_store_ref(vm_decode(holder), (size_t)((char *)slot - (char *)vm_decode(holder)), vm_decode(value));
+    vm_store_ref(vm_decode(holder), (size_t)((char *)slot - (char *)vm_decode(holder)),
+                 vm_decode(value));
 }
 
 void jit_before_load(VmRef *slot, G_GNUC_UNUSED VmRef unused, VmRef holder)
 {
     vm_before_load(vm_decode(holder), slot, 1);
+}
+
+void jit_after_store(VmRef *slot, G_GNUC_UNUSED VmRef unused, VmRef holder)
+{
+    vm_after_store(vm_decode(holder), slot, 1);
+}
+
+void jit_copy(size_t size, void *to, const void *from)
+{
+    memmove(to, from, size);
+}
+
+uint32_t jit_same_bytes(size_t size, const void *a, const void *b)
+{
+    return memcmp(a, b, size) == 0;
 }
 
 bool jit_is_subtype(const VmClass *from, const VmClass *to)

@@ -107,6 +107,8 @@ static void read_node(Graph *g, const IrNode *node)
     case IR_GET_RAW ... IR_EXCHANGE_IF:
         spread_inputs(g, node, node->kind == 'L' ? GLOBAL : LENT, "accessed through Unsafe");
         break;
+    case IR_COPY:
+    case IR_SAME_BYTES:
     case IR_KEEP:
     case IR_KNOWN_HASH:
         spread_inputs(g, node, LENT, "needed as a real object");

@@ -21,7 +21,9 @@ static uint32_t list_roots(const Generator *g, LiveRoot *roots)
         if (!is_live(g, value) || (value->type != IR_REF && value->type != IR_ADDRESS))
             continue;
         bool is_own = value->flags & IR_ON_STACK && location == location_of(g, value);
-        roots[count++] = (LiveRoot){location, value->type == IR_ADDRESS ? HOLDS_ADDRESS : is_own ? HOLDS_OWN_OBJECT : HOLDS_REFERENCE};
+        roots[count++] = (LiveRoot){location, value->type == IR_ADDRESS ? HOLDS_ADDRESS
+                                              : is_own                  ? HOLDS_OWN_OBJECT
+                                                                        : HOLDS_REFERENCE};
     }
     return count;
 }
@@ -232,6 +234,9 @@ static void emit_node(Generator *g, IrNode *node)
         break;
     case IR_EXCHANGE ... IR_EXCHANGE_IF:
         emit_atomic(g, node);
+        break;
+    case IR_COPY ... IR_SAME_BYTES:
+        emit_bulk(g, node);
         break;
     case IR_FENCE:
         if (node->flags & IR_VOLATILE)

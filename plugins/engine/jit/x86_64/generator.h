@@ -16,15 +16,15 @@ typedef struct {
 } Use;
 
 typedef struct {
-    int8_t reg;             /* where it is now */
-    int8_t hint;            /* where it is wanted */
+    int8_t reg;  /* where it is now */
+    int8_t hint; /* where it is wanted */
     int16_t slot, last_slot;
-    uint32_t position;      /* in the order of the graph; two apart */
-    uint32_t last_use;      /* in the present block, or LIVE_OUT */
-    uint32_t end;           /* of its life, but for cold blocks */
-    uint32_t bit;           /* in the sets of live values, if other blocks use it */
-    const IrNode *phi;      /* one that it flows into */
-    Use *uses;              /* that want a register, in order */
+    uint32_t position; /* in the order of the graph; two apart */
+    uint32_t last_use; /* in the present block, or LIVE_OUT */
+    uint32_t end;      /* of its life, but for cold blocks */
+    uint32_t bit;      /* in the sets of live values, if other blocks use it */
+    const IrNode *phi; /* one that it flows into */
+    Use *uses;         /* that want a register, in order */
     uint32_t use_count;
 } Value;
 
@@ -36,7 +36,7 @@ typedef struct {
 } Binding;
 
 typedef struct {
-    Label label, poll; /* the second is the slow path of a loop's poll */
+    Label label, poll;   /* the second is the slow path of a loop's poll */
     uint32_t start, end; /* positions */
     uint64_t *live_in;   /* without its phis */
     Binding *bindings;
@@ -67,9 +67,10 @@ typedef struct {
     IrNode *owners[REGISTER_COUNT];
     Slot *slots;
     uint32_t slot_count, slot_capacity, deepest_frame;
-    uint32_t object_slots, object_slots_used; /* the first ones, which stand for objects on the stack */
-    uint32_t locked;         /* the registers that the present node needs */
-    Register result;         /* of the present node, which gets it once it is written */
+    uint32_t object_slots,
+        object_slots_used;    /* the first ones, which stand for objects on the stack */
+    uint32_t locked;          /* the registers that the present node needs */
+    Register result;          /* of the present node, which gets it once it is written */
     const IrNode *null_check; /* the guard that the present node's access stands for */
     Label last_exit;
     uint32_t last_exit_record;
@@ -121,7 +122,10 @@ static inline Operand slot_operand(int32_t slot)
 /* Whether the node is a constant that an instruction can hold; then `immediate` gives it. */
 static inline bool is_immediate(const IrNode *node)
 {
-    return ir_is_constant(node) && (node->type == IR_CLASS || (node->type == IR_REF ? !node->object : !is_in_xmm(node->type) && node->value == (int32_t)node->value));
+    return ir_is_constant(node) &&
+           (node->type == IR_CLASS ||
+            (node->type == IR_REF ? !node->object
+                                  : !is_in_xmm(node->type) && node->value == (int32_t)node->value));
 }
 
 static inline int32_t immediate(const IrNode *node)
@@ -241,6 +245,7 @@ Operand address_of(Generator *g, const IrNode *access);
 void load_from(Generator *g, const IrNode *load, Register reg, Operand address);
 void emit_load(Generator *g, IrNode *node);
 void emit_store(Generator *g, IrNode *node);
+void emit_bulk(Generator *g, IrNode *node);
 void emit_atomic(Generator *g, IrNode *node);
 void emit_fence(Generator *g);
 void emit_class_read(Generator *g, IrNode *node);

@@ -9,8 +9,11 @@ static bool is_folded(const IrNode *node)
 /* The first operand becomes the result, so it had better be one that is not needed afterwards. */
 static void order_operands(const Generator *g, const IrNode *node, IrNode **a, IrNode **b)
 {
-    bool swaps = ir_has(node, IR_COMMUTES) && !is_folded(node->inputs[1]) &&
-                 (is_folded(node->inputs[0]) || (dies_in_register(g, node->inputs[1]) && (!dies_in_register(g, node->inputs[0]) || value_of(g, node)->phi == node->inputs[1])));
+    bool swaps =
+        ir_has(node, IR_COMMUTES) && !is_folded(node->inputs[1]) &&
+        (is_folded(node->inputs[0]) ||
+         (dies_in_register(g, node->inputs[1]) &&
+          (!dies_in_register(g, node->inputs[0]) || value_of(g, node)->phi == node->inputs[1])));
 
     *a = node->inputs[swaps];
     *b = node->inputs[!swaps];
@@ -18,7 +21,8 @@ static void order_operands(const Generator *g, const IrNode *node, IrNode **a, I
 
 static bool emit_add_as_lea(Generator *g, const IrNode *node, IrNode *a, IrNode *b)
 {
-    if (dies_in_register(g, a) || is_folded(b) || ir_is_constant(a) || value_of(g, a)->reg == NO_REGISTER)
+    if (dies_in_register(g, a) || is_folded(b) || ir_is_constant(a) ||
+        value_of(g, a)->reg == NO_REGISTER)
         return false;
     if (!is_immediate(b) && (ir_is_constant(b) || value_of(g, b)->reg == NO_REGISTER))
         return false;
@@ -30,7 +34,10 @@ static bool emit_add_as_lea(Generator *g, const IrNode *node, IrNode *a, IrNode 
 
 static bool emit_mask_as_extension(Generator *g, const IrNode *node, IrNode *a, const IrNode *mask)
 {
-    uint32_t opcode = ir_is(mask, UINT8_MAX) ? MOVZX_BYTE : ir_is(mask, UINT16_MAX) ? MOVZX_WORD : ir_is(mask, UINT32_MAX) ? LOAD : 0;
+    uint32_t opcode = ir_is(mask, UINT8_MAX)    ? MOVZX_BYTE
+                      : ir_is(mask, UINT16_MAX) ? MOVZX_WORD
+                      : ir_is(mask, UINT32_MAX) ? LOAD
+                                                : 0;
 
     if (opcode) {
         Operand operand = use_any(g, a);
@@ -49,6 +56,10 @@ static void emit_binary(Generator *g, const IrNode *node, Alu op)
     order_operands(g, node, &a, &b);
     if (node->op == IR_ADD && emit_add_as_lea(g, node, a, b))
         return;
+    if (node->op == IR_XOR && ir_is(b, -1) && !is_folded(a)) {
+        unary(g->as, NOT, size, in(define_from(g, node, a)));
+        return;
+    }
     if (is_immediate(b)) {
         alu_immediate(g->as, op, size, in(define_from(g, node, a)), immediate(b));
         return;
@@ -65,7 +76,8 @@ static void emit_multiply(Generator *g, const IrNode *node)
 
     if (!is_folded(a) && (ir_is(b, 3) || ir_is(b, 5) || ir_is(b, 9))) {
         Register reg = use(g, a);
-        encode(g->as, LEA | size, define_over(g, node), indexed(reg, reg, (uint32_t)__builtin_ctzll((uint64_t)b->value - 1), 0));
+        encode(g->as, LEA | size, define_over(g, node),
+               indexed(reg, reg, (uint32_t)__builtin_ctzll((uint64_t)b->value - 1), 0));
     } else if (is_immediate(b)) {
         Operand operand = use_any(g, a);
         encode(g->as, 0x69 | size, define_over(g, node), operand);
@@ -120,11 +132,13 @@ static void emit_shift(Generator *g, const IrNode *node)
     IrNode *a = node->inputs[0], *distance = node->inputs[1];
 
     if (ir_is_constant(distance)) {
-        shift(g->as, shifts[which], size, define_from(g, node, a), (uint32_t)distance->value & (size ? 63 : 31));
+        shift(g->as, shifts[which], size, define_from(g, node, a),
+              (uint32_t)distance->value & (size ? 63 : 31));
     } else if (features.is_modern && node->op != IR_ROTATE) {
         Register by = use(g, distance);
         Operand operand = use_any(g, a);
-        encode_vex(g->as, prefixes[which] | MAP_0F38 | 0xf7 | size, define_over(g, node), by, operand);
+        encode_vex(g->as, prefixes[which] | MAP_0F38 | 0xf7 | size, define_over(g, node), by,
+                   operand);
     } else {
         claim(g, RCX);
         move_value(g, in(RCX), distance);
@@ -183,12 +197,17 @@ static void emit_narrow(Generator *g, const IrNode *node)
 {
     Operand operand = use_any(g, node->inputs[0]);
 
-    encode(g->as, node->kind == 'B' ? MOVSX_BYTE : node->kind == 'C' ? MOVZX_WORD : MOVSX_WORD, define_over(g, node), operand);
+    encode(g->as,
+           node->kind == 'B'   ? MOVSX_BYTE
+           : node->kind == 'C' ? MOVZX_WORD
+                               : MOVSX_WORD,
+           define_over(g, node), operand);
 }
 
 void emit_integer_op(Generator *g, IrNode *node)
 {
-    static const Alu alus[] = {[IR_ADD] = ADD, [IR_SUB] = SUB, [IR_AND] = AND, [IR_OR] = OR, [IR_XOR] = XOR};
+    static const Alu alus[] = {
+        [IR_ADD] = ADD, [IR_SUB] = SUB, [IR_AND] = AND, [IR_OR] = OR, [IR_XOR] = XOR};
 
     switch (node->op) {
     case IR_MUL:

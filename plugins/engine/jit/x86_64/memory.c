@@ -1,6 +1,7 @@
 /* Loads and stores, with the collector's barriers.
  *
- * The processor keeps loads in order, and stores in order, so only a volatile store needs a fence. */
+ * The processor keeps loads in order, and stores in order, so only a volatile store needs a fence.
+ */
 #include "generator.h"
 
 static Operand in_base(Generator *g, IrNode *base, int64_t offset)
@@ -12,11 +13,11 @@ static Operand in_base(Generator *g, IrNode *base, int64_t offset)
     return operand;
 }
 
-static Operand element_address(Generator *g, const IrNode *access)
+static Operand address_in_array(Generator *g, IrNode *array, IrNode *index, char kind,
+                                int64_t addend)
 {
-    uint32_t scale = (uint32_t)__builtin_ctz(lk_type_size(access->kind));
-    IrNode *array = access->inputs[0], *index = access->inputs[1];
-    int64_t offset = VM_ARRAY_DATA_OFFSET + access->value * (1 << scale);
+    uint32_t scale = (uint32_t)__builtin_ctz(lk_type_size(kind));
+    int64_t offset = VM_ARRAY_DATA_OFFSET + addend * (1 << scale);
 
     if (ir_is_constant(index) && llabs(index->value) < INT32_MAX >> 4)
         return in_base(g, array, offset + index->value * (1 << scale));
@@ -55,7 +56,8 @@ Operand address_of(Generator *g, const IrNode *access)
         return in_base(g, access->inputs[0], access->field->offset);
     case IR_GET_ELEMENT:
     case IR_PUT_ELEMENT:
-        return element_address(g, access);
+        return address_in_array(g, access->inputs[0], access->inputs[1], access->kind,
+                                access->value);
     default:
         return raw_address(g, access->inputs[0], access->inputs[1]);
     }
@@ -66,12 +68,17 @@ void load_from(Generator *g, const IrNode *load, Register reg, Operand address)
     char kind = load->type == IR_INT ? load->kind : 0;
 
     if (kind && kind != 'I')
-        encode(g->as, kind == 'C' ? MOVZX_WORD : kind == 'S' ? MOVSX_WORD : MOVSX_BYTE, reg, address);
+        encode(g->as,
+               kind == 'C'   ? MOVZX_WORD
+               : kind == 'S' ? MOVSX_WORD
+                             : MOVSX_BYTE,
+               reg, address);
     else
         move(g, load->type, in(reg), address);
 }
 
-static void call_barrier(const Generator *g, const uintptr_t *stub, Register holder, Register value, Operand slot)
+static void call_barrier(const Generator *g, const uintptr_t *stub, Register holder, Register value,
+                         Operand slot)
 {
     encode(g->as, LEA | WIDE, SCRATCH, slot);
     push(g->as, holder);
@@ -121,7 +128,8 @@ static void store_plainly(Generator *g, const IrNode *node)
     uint32_t size = value->type == IR_VECTOR ? 8 : lk_type_size(node->kind);
     uint32_t prefix = size == 1 ? OF_BYTES : size == 2 ? P66 : size == 8 ? WIDE : 0;
 
-    if (is_immediate(value) || (ir_is_constant(value) && ir_is_floating(value->type) && (size == 4 || !value->value))) {
+    if (is_immediate(value) ||
+        (ir_is_constant(value) && ir_is_floating(value->type) && (size == 4 || !value->value))) {
         store_immediate(g->as, prefix, address_of(g, node), immediate(value));
         return;
     }
@@ -147,6 +155,45 @@ void emit_store(Generator *g, IrNode *node)
         emit_fence(g);
 }
 
+/* No slot can be read once something has been pushed, so the addresses wait in registers. */
+void emit_bulk(Generator *g, IrNode *node)
+{
+    bool copies = node->op == IR_COPY;
+    uint32_t scale = copies ? (uint32_t)__builtin_ctz(lk_type_size(node->kind)) : 0;
+    Register count = use(g, node->inputs[node->input_count - 1]), starts[2];
+
+    for (uint32_t i = 0; i < 2; i++) {
+        Operand start = copies ? address_in_array(g, node->inputs[2 * i], node->inputs[2 * i + 1],
+                                                  node->kind, 0)
+                               : in_base(g, node->inputs[i], VM_ARRAY_DATA_OFFSET);
+        encode(g->as, LEA | WIDE, starts[i] = temporary(g, false), start);
+    }
+    push(g->as, starts[0]);
+    push(g->as, starts[1]);
+    encode(g->as, LOAD, SCRATCH, in(count));
+    if (scale)
+        shift(g->as, SHL, WIDE, SCRATCH, scale);
+    call_far(g->as, (copies ? stubs.copy : stubs.same_bytes)[has_live_xmm(g)]);
+    if (!copies)
+        encode(g->as, LOAD, g->result = starts[0], in(SCRATCH));
+}
+
+/* Only a card barrier lets the exchange be inline, and that comes afterwards. */
+static void note_exchange(Generator *g, const IrNode *node, Operand slot)
+{
+    Label old = new_label(g->as);
+
+    if (node->kind != 'L' || vm_barrier.kind == VM_BARRIER_NONE || ir_is(node->inputs[0], 0))
+        return;
+    encode(g->as, LOAD, SCRATCH, in(slot.index));
+    test_zone(g->as, SCRATCH, VM_ZONE_YOUNG);
+    jump(g->as, EQUAL, old);
+    Label done = here(g->as);
+    begin_slow(g, old);
+    call_barrier(g, stubs.after_store, slot.index, slot.index, slot);
+    end_slow(g, done);
+}
+
 void emit_atomic(Generator *g, IrNode *node)
 {
     uint32_t size = size_of(node->type);
@@ -159,7 +206,13 @@ void emit_atomic(Generator *g, IrNode *node)
         move_value(g, in(g->result = RAX), node->inputs[3]);
     else
         move_value(g, in(reg), node->inputs[2]);
-    encode(g->as, (node->op == IR_EXCHANGE_IF ? CMPXCHG : node->op == IR_FETCH_ADD ? XADD : XCHG) | size, reg, address);
+    encode(g->as,
+           (node->op == IR_EXCHANGE_IF ? CMPXCHG
+            : node->op == IR_FETCH_ADD ? XADD
+                                       : XCHG) |
+               size,
+           reg, address);
+    note_exchange(g, node, address);
 }
 
 static Flag test_class(const Generator *g, IrClassFlag flag, Register cls)

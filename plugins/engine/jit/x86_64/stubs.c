@@ -6,14 +6,18 @@ Features features;
 Gates gates;
 Stubs stubs;
 
-/* The stubs are the first piece of the code cache, so their addresses are known as they are made. */
+/* The stubs are the first piece of the code cache, so their addresses are known as they are made.
+ */
 static uintptr_t begin(Assembler *as)
 {
     align(as, 16, 0);
     return VM_INTERPRETER_ENTRY + as->buffers[MAIN].length;
 }
 
-enum { ALL_GENERAL = 0xffff & ~(1 << RSP | 1 << SCRATCH | 1 << THREAD), KEPT_BY_C = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 };
+enum {
+    ALL_GENERAL = 0xffff & ~(1 << RSP | 1 << SCRATCH | 1 << THREAD),
+    KEPT_BY_C = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14
+};
 #define ALL_FLOATING (0x7fffU << XMM0)
 
 /* With a word that keeps the stack aligned below the registers. */
@@ -142,8 +146,8 @@ static void call_leaf(Assembler *as, uintptr_t function, bool keeps_floating)
 
     move_registers(as, mask, true);
     encode(as, LOAD | WIDE, RDI, in(SCRATCH));
-    encode(as, LOAD, RSI, at(RSP, SAVED_SIZE + 8));
-    encode(as, LOAD, RDX, at(RSP, SAVED_SIZE + 16));
+    encode(as, LOAD | WIDE, RSI, at(RSP, SAVED_SIZE + 8));
+    encode(as, LOAD | WIDE, RDX, at(RSP, SAVED_SIZE + 16));
     call_c(as, function);
     encode(as, LOAD, SCRATCH, in(RAX));
     move_registers(as, mask, false);
@@ -177,12 +181,125 @@ static uintptr_t make_store_reference(Assembler *as, bool keeps_floating)
     return start;
 }
 
-static uintptr_t make_before_load(Assembler *as, bool keeps_floating)
+static uintptr_t make_leaf(Assembler *as, uintptr_t function, bool keeps_floating)
 {
     uintptr_t start = begin(as);
 
-    call_leaf(as, (uintptr_t)jit_before_load, keeps_floating);
+    call_leaf(as, function, keeps_floating);
     ret(as, 16);
+    return start;
+}
+
+/* These work on the SCRATCH bytes at RSI and at RDI. */
+
+static Operand tail_of(Register start, uint32_t size)
+{
+    return indexed(start, SCRATCH, 0, -(int32_t)size);
+}
+
+static void load_piece(Assembler *as, Register reg, uint32_t size, Operand from)
+{
+    encode(as,
+           size == 8   ? LOAD | WIDE
+           : size == 4 ? LOAD
+           : size == 2 ? MOVZX_WORD
+                       : MOVZX_BYTE,
+           reg, from);
+}
+
+static void store_piece(Assembler *as, Register reg, uint32_t size, Operand to)
+{
+    encode(as,
+           size == 8   ? STORE | WIDE
+           : size == 4 ? STORE
+           : size == 2 ? STORE | P66
+                       : STORE_BYTE,
+           reg, to);
+}
+
+/* The first and the last `size` bytes, which may overlap. All is read before any is written. */
+static void copy_piece(Assembler *as, uint32_t size)
+{
+    uint32_t word = MIN(size, 8);
+
+    load_piece(as, RAX, word, size > word ? tail_of(RSI, size) : at(RSI, 0));
+    if (size > word)
+        encode_sse(as, LOAD_SSE, FLOATING_SCRATCH, NO_REGISTER, at(RSI, 0));
+    load_piece(as, RSI, word, tail_of(RSI, word));
+    if (size > word)
+        encode_sse(as, STORE_SSE, FLOATING_SCRATCH, NO_REGISTER, at(RDI, 0));
+    store_piece(as, RAX, word, size > word ? tail_of(RDI, size) : at(RDI, 0));
+    store_piece(as, RSI, word, tail_of(RDI, word));
+}
+
+/* Arrays fill whole words, whose spare bytes are zero. Leaves 1 or 0 in SCRATCH. */
+static void compare_words(Assembler *as)
+{
+    Label done = new_label(as);
+
+    alu_immediate(as, ADD, 0, in(SCRATCH), 7);
+    alu_immediate(as, AND, 0, in(SCRATCH), -8);
+    jump(as, EQUAL, done);
+    Label next = here(as);
+    encode(as, LOAD | WIDE, RAX, tail_of(RSI, 8));
+    alu(as, CMP, WIDE, RAX, tail_of(RDI, 8));
+    jump(as, NOT_EQUAL, done);
+    alu_immediate(as, SUB, 0, in(SCRATCH), 8);
+    jump(as, NOT_EQUAL, next);
+    bind(as, done);
+    encode(as, SET | EQUAL, 0, in(SCRATCH));
+    encode(as, MOVZX_BYTE, SCRATCH, in(SCRATCH));
+}
+
+static void begin_bytes(Assembler *as, int32_t longest, Label longer)
+{
+    alu_immediate(as, CMP, WIDE, in(SCRATCH), longest);
+    jump(as, ABOVE, longer);
+    push(as, RAX);
+    push(as, RSI);
+    push(as, RDI);
+    encode(as, LOAD | WIDE, RDI, at(RSP, 32));
+    encode(as, LOAD | WIDE, RSI, at(RSP, 40));
+}
+
+static void end_bytes(Assembler *as)
+{
+    pop(as, RDI);
+    pop(as, RSI);
+    pop(as, RAX);
+    ret(as, 16);
+}
+
+static uintptr_t make_copy(Assembler *as, bool keeps_floating)
+{
+    uintptr_t start = begin(as);
+    Label longer = new_label(as);
+
+    begin_bytes(as, 32, longer);
+    for (uint32_t size = 16; size; size /= 2) {
+        Label shorter = new_label(as);
+        alu_immediate(as, CMP, 0, in(SCRATCH), (int32_t)size);
+        jump(as, BELOW, shorter);
+        copy_piece(as, size);
+        end_bytes(as);
+        bind(as, shorter);
+    }
+    end_bytes(as);
+    bind(as, longer);
+    make_leaf(as, (uintptr_t)jit_copy, keeps_floating);
+    return start;
+}
+
+static uintptr_t make_same_bytes(Assembler *as, bool keeps_floating)
+{
+    uintptr_t start = begin(as);
+    Label longer = new_label(as);
+
+    begin_bytes(as, 64, longer);
+    compare_words(as);
+    end_bytes(as);
+    bind(as, longer);
+    make_leaf(as, (uintptr_t)jit_same_bytes, keeps_floating);
     return start;
 }
 
@@ -261,7 +378,8 @@ static void make_search_itable(Assembler *as, Label unwind)
     alu_immediate(as, ADD, WIDE, in(R12), sizeof(LkInterface));
     alu(as, CMP, WIDE, SCRATCH, at(R12, -(int32_t)sizeof(LkInterface)));
     jump(as, NOT_EQUAL, next);
-    encode(as, LOAD | WIDE, RAX, at(R12, (int32_t)offsetof(LkInterface, selected) - (int32_t)sizeof(LkInterface)));
+    encode(as, LOAD | WIDE, RAX,
+           at(R12, (int32_t)offsetof(LkInterface, selected) - (int32_t)sizeof(LkInterface)));
     encode(as, LOAD, SCRATCH, IN_METHOD(R10, lk.index));
     encode(as, LOAD | WIDE, RAX, indexed(RAX, SCRATCH, 3, 0));
     encode(as, TEST, RAX, in(RAX));
@@ -289,7 +407,12 @@ static void make_stubs(Assembler *as)
     make_note_class(as);
     for (int keeps_floating = 0; keeps_floating < 2; keeps_floating++) {
         stubs.store_reference[keeps_floating] = make_store_reference(as, keeps_floating);
-        stubs.before_load[keeps_floating] = make_before_load(as, keeps_floating);
+        stubs.before_load[keeps_floating] =
+            make_leaf(as, (uintptr_t)jit_before_load, keeps_floating);
+        stubs.after_store[keeps_floating] =
+            make_leaf(as, (uintptr_t)jit_after_store, keeps_floating);
+        stubs.copy[keeps_floating] = make_copy(as, keeps_floating);
+        stubs.same_bytes[keeps_floating] = make_same_bytes(as, keeps_floating);
     }
     stubs.poll = make_slow_path(as, (uintptr_t)jit_poll, deoptimize);
     stubs.count_passed = make_slow_path(as, (uintptr_t)jit_count_passed, deoptimize);
@@ -303,7 +426,8 @@ static void make_stubs(Assembler *as)
 void machine_start(bool is_baseline)
 {
     /* Every processor with these also has LZCNT. */
-    features.is_modern = !is_baseline && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    features.is_modern = !is_baseline && __builtin_cpu_supports("avx2") &&
+                         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
     features.vector_size = features.is_modern ? 32 : 16;
 
     Assembler as = assembler_new(features.is_modern);

@@ -7,20 +7,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
 /** Prints the nanoseconds for one call of each library method that matches, on inputs of a size. */
-public class Intrinsics {
-    interface Call { long run() throws Exception; }
-
-    static final long NANOS_FOR_EACH = 400_000_000, SAMPLE_NANOS = 2_000_000;
-    static final Map<String, Call> CALLS = new LinkedHashMap<>();
-    static final Random RANDOM = new Random(1);
-    static volatile long sink;
-    static Object kept;
-
-    static long keep(Object result) {
-        kept = result;
-        return 0;
-    }
-
+public class Intrinsics extends Calls {
     static void addText(String coding, int size, char first) {
         char[] chars = new char[size];
         for (int i = 0; i < size; i++) chars[i] = (char) ('a' + RANDOM.nextInt(25));
@@ -83,13 +70,6 @@ public class Intrinsics {
         CALLS.put("Math.log10", () -> (long) Math.log10(x[0]));
     }
 
-    static long time(Call call, int count) throws Exception {
-        long sum = 0, start = System.nanoTime();
-        for (int i = 0; i < count; i++) sum += call.run();
-        sink = sum;
-        return System.nanoTime() - start;
-    }
-
     public static void main(String[] args) throws Exception {
         byte[] bytes = new byte[Integer.parseInt(args[0])];
         RANDOM.nextBytes(bytes);
@@ -98,16 +78,6 @@ public class Intrinsics {
         addArrays(bytes);
         addCodes(bytes);
         addNumbers(bytes.length);
-        for (var entry : CALLS.entrySet()) {
-            if (!entry.getKey().matches(args[1])) continue;
-            double best = Double.MAX_VALUE;
-            int count = 1;
-            for (long spent = 0, nanos; spent < NANOS_FOR_EACH; spent += nanos) {
-                nanos = time(entry.getValue(), count);
-                if (nanos < SAMPLE_NANOS) count *= 2;
-                else best = Math.min(best, (double) nanos / count);
-            }
-            System.out.println(entry.getKey() + " " + best);
-        }
+        timeAll(args[1]);
     }
 }
