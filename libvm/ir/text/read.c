@@ -138,7 +138,7 @@ static void refuse_unreached(Reader *r, Line *lines, const Line *end)
         const IrBlock *block = r->line->sort == BLOCK ? r->line->block : NULL;
         if (block && !is_reached[block->id])
             ir_refuse(r, "the block cannot be reached");
-        if (block == r->graph->entry && block->predecessor_count)
+        if (block && block == r->graph->entry && block->predecessor_count)
             ir_refuse(r, "nothing may jump to the first block");
     }
 }
@@ -171,6 +171,7 @@ static IrGraph *read_graph(CfArena *arena, Line *lines, const Line *end, GError 
         for (Line *line = lines; line < end && !r.error; line++)
             if (line->sort == sort)
                 read_line(&r, line);
+    ir_world_lay_out(r.world);
     if (!r.error)
         refuse_unreached(&r, lines, end);
     if (!r.error)

@@ -40,7 +40,7 @@ static int64_t parse_floating(Reader *r, char *text, bool is_float)
 static IrNode *parse_number(Reader *r, const char *word)
 {
     size_t length = strlen(word);
-    bool is_long = word[length - 1] == 'L', is_float = word[length - 1] == 'f';
+    bool is_long = g_str_has_suffix(word, "L"), is_float = g_str_has_suffix(word, "f");
     g_autofree char *text = g_strndup(word, length - (is_long || is_float));
 
     if (is_long)

@@ -166,6 +166,21 @@ LkMethod *ir_world_method(World *world, LkClass *owner, CfText name, CfText desc
     return &method->lk;
 }
 
+static void lay_out(World *world, LkClass *cls)
+{
+    if (!cls || !cls->file || cls->instance_size)
+        return;
+    lay_out(world, cls->super);
+    lk_lay_out(world->arena, cls);
+}
+
+void ir_world_lay_out(World *world)
+{
+    for (uint32_t i = 0; i < BUCKETS; i++)
+        for (Class *cls = world->buckets[i]; cls; cls = cls->next_in_bucket)
+            lay_out(world, &cls->lk);
+}
+
 IrObject *ir_world_object(World *world, const LkClass *cls)
 {
     IrObject *object = cf_arena_array(world->arena, IrObject, 1);

@@ -29,5 +29,8 @@ LkClass *ir_world_array(World *world, const LkClass *component);
 LkField *ir_world_field(World *world, LkClass *owner, CfText name, CfText descriptor);
 LkMethod *ir_world_method(World *world, LkClass *owner, CfText name, CfText descriptor);
 
+/* Gives each class its size, once all fields are there. */
+void ir_world_lay_out(World *world);
+
 IrObject *ir_world_object(World *world, const LkClass *cls);
 const IrObject *ir_world_mirror(World *world, const LkClass *cls);
