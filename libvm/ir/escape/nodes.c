@@ -1,4 +1,5 @@
 /* What each node does to virtual objects. Any that is not named here needs them real. */
+#include "../memory.h"
 #include "walker.h"
 
 static void drop(Walker *w, IrNode *node)
@@ -48,7 +49,7 @@ static uint32_t index_of(const Walker *w, const Object *object, const IrNode *ac
         return is_own && (access->op == IR_GET_FIELD || object->pattern->op != IR_BOX) ? ir_field_position(access->field) : object->count;
     }
     const IrNode *index = resolve(w, access->inputs[1]);
-    if (!cls->component || access->flags & IR_PUNNED || !ir_is_constant(index) || (uint64_t)index->value >= object->count)
+    if (!cls->component || !is_ordinary(access) || !ir_is_constant(index) || (uint64_t)index->value >= object->count)
         return object->count;
     char kind = field_kind(object, 0);
     return (kind == 'Z' ? 'B' : kind) == access->kind ? (uint32_t)index->value : object->count;

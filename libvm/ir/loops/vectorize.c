@@ -85,7 +85,7 @@ static bool plan_access(Plan *plan, IrNode *access)
     uint32_t size = lk_type_size(access->kind);
 
     plan->lane_size = plan->lane_size ? plan->lane_size : size;
-    if (access->kind == 'L' || access->flags & IR_PUNNED || size != plan->lane_size || plan->access_count == MOST_ACCESSES ||
+    if (access->kind == 'L' || !is_ordinary(access) || size != plan->lane_size || plan->access_count == MOST_ACCESSES ||
         role_of(plan, access->inputs[0]) != OUTSIDE || role_of(plan, access->inputs[1]) != INDEX)
         return false;
     plan->accesses[plan->access_count++] = access;
