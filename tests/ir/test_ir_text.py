@@ -46,8 +46,9 @@ def test_files_as_editors_save_them(read, save):
                                      "--jit-thresholds=5,50 --deopt-stress=5000"])
 @pytest.mark.parametrize("name", ["HotHandles", "HotOddBytecode"])
 def test_what_the_vm_prints_reads_back(modvm, read, name, options):
-    printed = modvm("--jit-sync", *options.split(), "--print-ir=Hot*",
-                    *Program(name).case().args).check().stderr
+    errors = modvm("--jit-sync", *options.split(), "--print-ir=Hot*",
+                   *Program(name).case().args).check().stderr
+    printed = re.sub(r"^modvm: .*\n", "", errors, flags=re.M)
     assert printed.count("\ngraph ") > 20
     assert read(printed).check().stdout.splitlines() == printed.splitlines()
     read(printed, "optimize").check()
