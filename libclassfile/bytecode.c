@@ -202,3 +202,40 @@ CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instructi
     bool has_receiver = opcode != CF_OP_INVOKESTATIC && opcode != CF_OP_INVOKEDYNAMIC;
     return call_effect(descriptor, has_receiver);
 }
+
+bool cf_number(const CfClass *cls, uint16_t index, uint64_t *bits)
+{
+    CfTag tag = cf_tag(cls, index);
+
+    if (tag < CF_TAG_INTEGER || tag > CF_TAG_DOUBLE)
+        return false;
+    *bits = tag <= CF_TAG_FLOAT ? cf_bits32(cls, index) : cf_bits64(cls, index);
+    return true;
+}
+
+bool cf_literal(const CfClass *cls, const CfInstruction *instruction, uint64_t *bits)
+{
+    static const uint64_t constants[] = {
+        [CF_OP_LCONST_1] = 1,
+        [CF_OP_FCONST_1] = 0x3f800000,
+        [CF_OP_FCONST_2] = 0x40000000,
+        [CF_OP_DCONST_1] = 0x3ff0000000000000,
+    };
+
+    switch (instruction->opcode) {
+    case CF_OP_ICONST_M1 ... CF_OP_ICONST_5:
+    case CF_OP_BIPUSH:
+    case CF_OP_SIPUSH:
+        *bits = (uint32_t)instruction->value;
+        return true;
+    case CF_OP_ACONST_NULL:
+    case CF_OP_LCONST_0 ... CF_OP_DCONST_1:
+        *bits = constants[instruction->opcode];
+        return true;
+    case CF_OP_LDC:
+    case CF_OP_LDC2_W:
+        return cf_number(cls, instruction->index, bits);
+    default:
+        return false;
+    }
+}

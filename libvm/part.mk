@@ -7,7 +7,7 @@ PRODUCTS += $(LIBJVM) $(LIBLINK) $(LIBIR)
 # Objects are reached through many pointer types, and type checks count bits.
 VM_PUBLIC_FLAGS := -Ilibvm/include -fno-strict-aliasing -mpopcnt
 JNI_FLAGS := -isystem $(JDK)/include -isystem $(JDK)/include/linux
-VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime image gc_kit observe diagnose jdk jdk/* trace jni,libvm/$(part)/*.c)))
+VM_OBJECTS := $(call objects,$(wildcard $(foreach part,runtime image gc_kit observe diagnose jdk jdk/* trace oracle jni,libvm/$(part)/*.c)))
 
 $(BUILD)/obj/libvm/link/%.o $(BUILD)/obj/libvm/ir/%.o: PART_FLAGS := $(VM_PUBLIC_FLAGS)
 $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_cflags,libffi)

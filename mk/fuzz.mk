@@ -4,8 +4,9 @@
 #   fuzz-verify      libverify and cfverify
 #   fuzz-heapgraph   the HPROF reader, and heapgraph's views
 #   fuzz-ir          the IR's reader, checker, printer and passes
+#   fuzz-oracle      cfescape's reader of the oracle's file
 FUZZ_SECONDS ?= 900
-FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph fuzz-ir
+FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph fuzz-ir fuzz-oracle
 
 # These packages are large, so only the targets that need them install them.
 $(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages/optional/fuzz.txt))
@@ -20,8 +21,11 @@ $(BUILD)/fuzz_verify: $(call objects,tests/verify/fuzz_verify.c) $(call tool_obj
 $(BUILD)/fuzz_hprof: $(call objects,tests/heapgraph/fuzz_hprof.c) $(call tool_objects,heapgraph,%/files.c)
 $(BUILD)/fuzz_ir: $(call objects,tests/ir/fuzz_ir.c) $(LIBIR) $(LIBLINK)
 $(call objects,tests/ir/fuzz_ir.c): PART_FLAGS := $(VM_PUBLIC_FLAGS)
+$(BUILD)/fuzz_oracle: $(call objects,tests/escape/fuzz_oracle.c) $(call tool_objects,cfescape) \
+    $(LIBIR) $(LIBLINK)
+$(call objects,tests/escape/fuzz_oracle.c): PART_FLAGS := -Itools $(VM_PUBLIC_FLAGS)
 
-$(addprefix $(BUILD)/fuzz_,class verify hprof ir): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
+$(addprefix $(BUILD)/fuzz_,class verify hprof ir oracle): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
 	@echo "  LD    $@"
 	@$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) \
 	    -Wl,--start-group $(filter %.a,$^) -Wl,--end-group $(LIBCLASSFILE_LIBS) -lm
@@ -48,3 +52,7 @@ run-fuzz-heapgraph: $(BUILD)/fuzz_hprof
 run-fuzz-ir: $(BUILD)/fuzz_ir
 	@mkdir -p $<-corpus && cat tests/ir/*/*.ir tests/ir/*/*.out | csplit -szf $<-corpus/seed -n 3 - '/^graph /' '{*}'
 	$(RUN_FUZZER) -max_len=4096 -timeout=20
+
+run-fuzz-oracle: $(BUILD)/fuzz_oracle
+	@mkdir -p $<-corpus && cp tests/escape/seed.oracle $<-corpus
+	$(RUN_FUZZER) -max_len=2048 -timeout=20

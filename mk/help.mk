@@ -10,6 +10,7 @@ make format       format the C
 make fuzz         fuzz libclassfile and its tools for FUZZ_SECONDS
 make fuzz-verify  the same for libverify and cfverify
 make fuzz-heapgraph  the same for the HPROF reader and heapgraph
+make fuzz-oracle  the same for cfescape's reader of the oracle's file
 make fuzz-ir      the same for the text form of the IR, and the passes
 make install      install under PREFIX, /usr/local by default; make uninstall undoes it
 make dist         write the sources of the newest commit as a tarball in $(BUILD)/

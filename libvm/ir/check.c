@@ -132,7 +132,7 @@ static void check_slots(Checker *c, IrNode *const *values, uint32_t count, uint3
             expect(&c->fault, value->type <= IR_REF, "a state holds only numbers and references");
         } else if (c->seen_by[value->id] != c->fault.node) {
             c->seen_by[value->id] = c->fault.node;
-            c->fault.rule = ir_check_signature(value);
+            c->fault.rule = ir_check_signature(c->graph, value);
             check_slots(c, value->inputs, value->input_count, depth + 1);
         }
     }
@@ -145,7 +145,7 @@ static void check_node(Checker *c, const IrBlock *block, const IrNode *node)
     for (uint32_t i = 0; i < node->input_count && !c->fault.rule; i++)
         check_use(c, node->inputs[i], node->op == IR_PHI ? block->predecessors[i] : NULL);
     if (!c->fault.rule)
-        c->fault.rule = ir_check_signature(node);
+        c->fault.rule = ir_check_signature(c->graph, node);
     for (const IrState *state = node->state; state; state = state->outer) {
         expect(&c->fault, state->method && state->local_count < state->count,
                "a state has a method, and a slot for its lock");

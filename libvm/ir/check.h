@@ -15,4 +15,4 @@ IrFault ir_find_fault(const IrGraph *graph);
 
 /* signatures.c: the rule that the node's own types, kind, flags or members break, which the caller
  * frees; or NULL. Its inputs are there, unless it is virtual. */
-char *ir_check_signature(const IrNode *node);
+char *ir_check_signature(const IrGraph *graph, const IrNode *node);

@@ -2,6 +2,7 @@
 #include "check.h"
 #include "text/vocabulary.h"
 #include <jvmkit/descriptor.h>
+#include <jvmkit/ir_host.h>
 
 /* In the order of IrType; x is a vector. */
 static const char type_letters[] = "vilfdrcax";
@@ -328,7 +329,7 @@ static char *check_inputs(const IrNode *node, const char *name, const char *lett
     return NULL;
 }
 
-char *ir_check_signature(const IrNode *node)
+char *ir_check_signature(const IrGraph *graph, const IrNode *node)
 {
     const Signature *signature =
         is_service(node) ? &service_signatures[node->service] : &signatures[node->op];
@@ -342,7 +343,9 @@ char *ir_check_signature(const IrNode *node)
             node->kind ? "this %s cannot be of that kind" : "this %s needs a kind", name);
     if (!has_fitting_result(node, signature))
         return g_strdup_printf("this %s cannot give %s", name, ir_type_names[node->type]);
-    if (signature->state == (node->state ? NO_STATE : NEEDS_STATE))
+    /* An exhaustive graph is never run, so a delayed allocation needs no way back. */
+    bool is_excused = graph->host->is_exhaustive && node->op >= IR_NEW && node->op <= IR_BOX;
+    if (!is_excused && signature->state == (node->state ? NO_STATE : NEEDS_STATE))
         return g_strdup_printf(node->state ? "%s has no state" : "%s needs a state", name);
     char *fault = signature->inputs ? check_inputs(node, name, signature->inputs) : NULL;
     return fault ? fault : g_strdup(flag_fault(node) ? flag_fault(node) : special_fault(node));

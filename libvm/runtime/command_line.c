@@ -2,6 +2,7 @@
 #include "jdk/home.h"
 #include "jdk/host.h"
 #include "jdk/properties.h"
+#include "oracle/oracle.h"
 #include "runtime/log.h"
 #include "runtime/option_table.h"
 #include "runtime/options.h"
@@ -174,12 +175,15 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
         return false;
     if (requests.lists_plugins)
         answer_and_exit(vm_list_plugins);
+    g_autofree char *oracle_gc = requests.oracle && !requests.gc ? vm_oracle_collector() : NULL;
+    requests.gc = oracle_gc ? oracle_gc : requests.gc;
     if (requests.stand_in && !requests.gc) {
         requests.gc = requests.stand_in->gc;
         vm_options.heap.worker_count =
             requests.stand_in->is_serial ? 1 : vm_options.heap.worker_count;
     }
-    if (!vm_choose_plugins(requests.gc, requests.engine, vm_tracer_is_wanted(), error) ||
+    if (!vm_choose_plugins(requests.gc, requests.engine, vm_tracer_is_wanted() || requests.oracle,
+                           error) ||
         !vm_choose_analysis(requests.escape, error))
         return false;
     if (requests.shows_help)
@@ -193,5 +197,6 @@ bool vm_configure(const GPtrArray *given, bool ignore_unknown, GError **error)
     vm_options.java_home = vm_find_jdk(requests.jdk, error);
     if (vm_options.java_home)
         vm_add_default_properties();
-    return vm_options.java_home && vm_tracer_start(error);
+    return vm_options.java_home && vm_tracer_start(error) &&
+           (!requests.oracle || vm_oracle_start(requests.oracle, error));
 }

@@ -294,6 +294,7 @@ static const Option options[] = {
     {"--step", NULL, set_tracing, NULL, "run main one instruction at a time"},
     {"--step=", "CLASS.METHOD,...", set_tracing, NULL, "start stepping when one of these is called"},
     {"--step-input=", "FILE", set_tracing, NULL, "where --step reads commands; - is the standard input"},
+    {"--escape-oracle=", "FILE", request_text, REQUEST(oracle), "record how far each object really escapes"},
     {"--gc-stress", NULL, set_gc_stress, NULL, "collect at every allocation"},
     {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},

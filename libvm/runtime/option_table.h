@@ -11,6 +11,7 @@ struct VmStandIn {
 /* What the options ask of start-up itself. The strings are borrowed from them. */
 typedef struct {
     const char *gc, *engine, *escape, *jdk;
+    const char *oracle;               /* the file of --escape-oracle */
     const struct VmStandIn *stand_in; /* for HotSpot's collector, unless `gc` is set */
     GPtrArray *tunings;               /* the options that would only tune HotSpot */
     bool lists_plugins, shows_help, ignores_unknown;

@@ -136,6 +136,19 @@ static char *find_engine_with_hooks(void)
     return NULL;
 }
 
+char *vm_find_collector(bool (*suits)(const VmGcPlugin *gc))
+{
+    g_auto(GStrv) names = installed_names(&collectors);
+
+    share_runtime();
+    for (char **name = names; *name; name++) {
+        const VmGcPlugin *gc = (const VmGcPlugin *)open_choice(&collectors, *name, NULL);
+        if (gc && suits(gc))
+            return g_strdup(*name);
+    }
+    return NULL;
+}
+
 bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GError **error)
 {
     share_runtime();
@@ -146,7 +159,7 @@ bool vm_choose_plugins(const char *gc, const char *engine, bool needs_hooks, GEr
     if (!vm_engine || !needs_hooks || vm_engine->set_hooks)
         return vm_engine != NULL;
     return vm_option_fail(error,
-                          "--engine=%s: --trace and --step need a hook before each instruction, "
+                          "--engine=%s: --trace, --step and --escape-oracle need a set of hooks, "
                           "which this engine lacks; %s has one",
                           engine ? engine : engines.preferred,
                           hooked ? hooked : "no installed engine");

@@ -27,3 +27,6 @@ VM_INLINE void vm_report_change(VmThread *thread, VmChange change, void *subject
 
 /* Where libjvm.so is, with the plugins and the boot image. Choosing plugins asks first. */
 const char *vm_library_folder(void);
+
+/* The name of the first installed one that suits, which the caller frees; or NULL. */
+char *vm_find_collector(bool (*suits)(const VmGcPlugin *gc));

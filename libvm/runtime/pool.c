@@ -176,44 +176,9 @@ static void *constant_cell(VmThread *thread, VmClass *from, uint16_t index)
                  : settle(thread, from, index, link_constant(thread, from, index));
 }
 
-static bool read_number(const CfClass *file, uint16_t index, VmValue *value)
-{
-    CfTag tag = cf_tag(file, index);
-
-    if (tag < CF_TAG_INTEGER || tag > CF_TAG_DOUBLE)
-        return false;
-    value->bits = tag <= CF_TAG_FLOAT ? cf_bits32(file, index) : cf_bits64(file, index);
-    return true;
-}
-
 bool vm_literal(const VmMethod *method, const CfInstruction *instruction, VmValue *value)
 {
-    int32_t opcode = instruction->opcode;
-
-    switch (opcode) {
-    case CF_OP_ACONST_NULL:
-        *value = vm_ref(0);
-        return true;
-    case CF_OP_ICONST_M1 ... CF_OP_ICONST_5:
-    case CF_OP_BIPUSH:
-    case CF_OP_SIPUSH:
-        *value = vm_int(instruction->value);
-        return true;
-    case CF_OP_LCONST_0 ... CF_OP_LCONST_1:
-        *value = vm_long(opcode - CF_OP_LCONST_0);
-        return true;
-    case CF_OP_FCONST_0 ... CF_OP_FCONST_2:
-        *value = vm_float((float)(opcode - CF_OP_FCONST_0));
-        return true;
-    case CF_OP_DCONST_0 ... CF_OP_DCONST_1:
-        *value = vm_double(opcode - CF_OP_DCONST_0);
-        return true;
-    case CF_OP_LDC:
-    case CF_OP_LDC2_W:
-        return read_number(method->lk.owner->file, instruction->index, value);
-    default:
-        return false;
-    }
+    return cf_literal(method->lk.owner->file, instruction, &value->bits);
 }
 
 bool vm_resolve_constant(VmThread *thread, VmClass *from, uint16_t index, VmValue *value,
@@ -222,7 +187,7 @@ bool vm_resolve_constant(VmThread *thread, VmClass *from, uint16_t index, VmValu
     const CfClass *file = from->lk.file;
 
     *root = NULL;
-    if (read_number(file, index, value))
+    if (cf_number(file, index, &value->bits))
         return true;
     void *cell = constant_cell(thread, from, index);
     if (!cell)

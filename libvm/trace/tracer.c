@@ -207,7 +207,8 @@ bool vm_tracer_is_wanted(void)
 
 bool vm_tracer_start(GError **error)
 {
-    static const VmHooks hooks = {on_entry, on_instruction, on_catch, on_leave};
+    static const VmHooks hooks = {
+        .enter = on_entry, .instruction = on_instruction, .handle = on_catch, .leave = on_leave};
 
     if (!vm_tracer_is_wanted())
         return true;

@@ -1,7 +1,7 @@
 /* Finds the errors that running some code could meet in linking it. */
 #pragma once
+#include "common/resolve.h"
 #include "findings.h"
-#include "resolve.h"
 
 typedef struct {
     Program *program;

@@ -1,6 +1,6 @@
 /* Failures, grouped by their cause, with the places that would meet them. */
 #pragma once
-#include "program.h"
+#include "common/program.h"
 
 typedef struct {
     const Class *cls;

@@ -2,9 +2,6 @@
 #include "report.h"
 #include "views.h"
 
-/* A path with no entries, as nothing lies below a device. */
-#define NO_CLASS_PATH "/dev/null/none"
-
 typedef struct {
     SearchOptions search;
     char **entries, **exports, *hierarchy, *colour;
@@ -94,37 +91,6 @@ typedef struct {
     Program *program;
     const Inventory *inventory;
 } Run;
-
-/* The internal name of the class that a user calls `word`; NULL after a report. Any of the last
- * dots may stand for the $ of a nested class. */
-static char *find_class(const Run *run, const char *word)
-{
-    g_autofree char *name = g_strdelimit(g_strdup(word), ".", '/');
-
-    for (char *slash = name; slash;) {
-        if (class_path_find(run->program->path, cf_text(name)))
-            return g_steal_pointer(&name);
-        if ((slash = strrchr(name, '/')))
-            *slash = '$';
-    }
-    tool_report(run->tool, STATUS_ERROR, "class or file not found: %s", word);
-    return NULL;
-}
-
-/* NULL after a report. */
-static GPtrArray *find_classes(const Run *run, char *const *words)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-
-    for (; words && *words; words++) {
-        char *name = find_class(run, *words);
-
-        if (!name)
-            return NULL;
-        g_ptr_array_add(names, name);
-    }
-    return g_steal_pointer(&names);
-}
 
 static void run_check(const Run *run, const GPtrArray *entries)
 {
@@ -235,7 +201,8 @@ static void run_on(Tool *tool, const Options *options, char *const *paths, char 
          !inventory_take(&inventory, tool, path, paths, options->search.module)) ||
         !add_exports(&run))
         return;
-    g_autoptr(GPtrArray) named = find_classes(&run, is_view(options) ? words : options->entries);
+    g_autoptr(GPtrArray) named =
+        find_classes(tool, path, is_view(options) ? words : options->entries);
     if (named)
         (is_view(options) ? run_views : run_check)(&run, named);
 }

@@ -1,7 +1,7 @@
 /* The result of a check, as text or JSON. */
 #pragma once
 #include "check.h"
-#include "inventory.h"
+#include "common/inventory.h"
 
 typedef struct {
     const GPtrArray *findings; /* of Finding */

@@ -1,6 +1,6 @@
 /* What cflink shows about one class. */
 #pragma once
-#include "program.h"
+#include "common/program.h"
 #include "sheet.h"
 
 /* These three need a class that can be loaded. */

@@ -5,6 +5,9 @@
 
 enum { JAVA_RELEASE = 17, JAVA_CLASS_VERSION = 61 };
 
+/* A path with no entries, as nothing lies below a device. */
+#define NO_CLASS_PATH "/dev/null/none"
+
 /* A class file under the name that was asked for. The class path owns all of it. */
 typedef struct {
     const CfClass *cls;   /* format-checked; NULL when `error` is set */

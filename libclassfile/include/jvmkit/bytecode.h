@@ -43,6 +43,11 @@ typedef struct {
 /* The instruction's pool operand must be of the right kind. */
 CfStackEffect cf_stack_effect(const CfClass *cls, const CfInstruction *instruction);
 
+/* The bits of a pool entry that is a number; else false. An int or float has the low 32. */
+bool cf_number(const CfClass *cls, uint16_t index, uint64_t *bits);
+/* The same for what aconst_null, a const or push instruction, or an ldc of a number pushes. */
+bool cf_literal(const CfClass *cls, const CfInstruction *instruction, uint64_t *bits);
+
 /* The part of cf_code_check that concerns one instruction alone: what is wrong, or NULL. */
 const char *cf_operand_problem(const CfClass *cls, const CfCode *code,
                                const CfInstruction *instruction);

@@ -16,7 +16,7 @@ typedef struct {
 } VmFrame;
 
 /* What an observer is told as bytecode runs, on the thread that runs it. No hook may throw or run
- * Java code, and only `instruction` may collect. */
+ * Java code, and only `instruction` may collect. All but `enter` and `leave` may be NULL. */
 typedef struct {
     /* A frame begins. For as long as it lasts, `slots` are its max_locals locals and then its
      * operand stack. The other hooks get the result as `context`; for NULL they are not called. */
@@ -27,6 +27,13 @@ typedef struct {
     void (*handle)(VmThread *thread, void *context);
     /* The frame ends: with the pending exception if there is one, or else with `result`. */
     void (*leave)(VmThread *thread, void *context, VmValue result);
+
+    /* An instruction of the newest frame has made the object. */
+    void (*allocate)(VmThread *thread, VmObject *object);
+    /* Is called in place of vm_call_native, and may do all that does. */
+    VmValue (*call_native)(VmThread *thread, VmMethod *method, VmValue *args);
+    /* False when the bytecode of the method is to run instead. */
+    bool (*allows_intrinsic)(const VmMethod *method);
 } VmHooks;
 
 /* What compiled code may have assumed, and its subject. */

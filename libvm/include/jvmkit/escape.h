@@ -73,7 +73,7 @@ struct IrEscapePlugin {
      * or as its result, for no summary. */
     void *(*summarize)(IrEscapeJob *job);
 
-    /* Appends what it knows of the graph as a Graphviz digraph. May be NULL. */
+    /* Appends what it knows of the graph, as the statements of a Graphviz digraph. May be NULL. */
     void (*draw)(IrEscapeJob *job, GString *out);
 };
 

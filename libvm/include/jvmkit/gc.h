@@ -82,6 +82,8 @@ typedef struct {
     /* For the heap checker: whether the write barrier has done what it should for a slot that is
      * not null. NULL for a collector without such a barrier. */
     bool (*is_remembered)(const VmObject *holder, const VmRef *slot);
+
+    bool keeps_addresses; /* it never moves an object */
 } VmGcPlugin;
 
 /* Memory. */

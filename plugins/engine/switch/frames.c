@@ -6,7 +6,7 @@
 /* Room for an appendix or a result, above the deepest operand stack. */
 enum { SPARE_SLOTS = 2 };
 
-static const VmHooks *hooks;
+VmHooks switch_hooks;
 
 static void make_current(Machine *machine, Frame *frame)
 {
@@ -34,8 +34,8 @@ static void enter(Machine *machine, VmMethod *method, const VmValue *args)
     *frame = (Frame){.caller = machine->frame, .method = method, .is_watched = method->is_watched};
     frame->sp = operands(frame);
     make_current(machine, frame);
-    if (hooks)
-        frame->hook_context = hooks->enter(thread, method, frame->locals);
+    if (switch_hooks.enter)
+        frame->hook_context = switch_hooks.enter(thread, method, frame->locals);
     if (method->lk.access & CF_ACC_SYNCHRONIZED) {
         frame->monitor =
             vm_is_static(method) ? *vm_method_owner(method)->mirror : frame->locals[0].ref;
@@ -51,13 +51,19 @@ static void deliver(Machine *machine, const VmMethod *from, VmValue result)
         machine->result = result;
 }
 
+static bool has_intrinsic(const VmMethod *method)
+{
+    return method->intrinsic &&
+           (!switch_hooks.allows_intrinsic || switch_hooks.allows_intrinsic(method));
+}
+
 static void run_bytecode(Machine *machine, VmMethod *method, VmValue *args)
 {
     VmThread *thread = machine->thread;
 
     if (method->is_watched)
         vm_watched_call_begin(thread, method, args);
-    if (method->intrinsic && method->intrinsic(thread, args))
+    if (has_intrinsic(method) && method->intrinsic(thread, args))
         deliver(machine, method,
                 method->is_watched ? vm_watched_call_end(thread, args[0]) : args[0]);
     else
@@ -74,7 +80,9 @@ static void run_method(Machine *machine, VmMethod *method, const VmValue *argume
     if (!method)
         return;
     if (vm_is_native(method))
-        deliver(machine, method, vm_call_native(thread, method, args));
+        deliver(machine, method,
+                (switch_hooks.call_native ? switch_hooks.call_native
+                                          : vm_call_native)(thread, method, args));
     else if (method->code || prepare(thread, method))
         run_bytecode(machine, method, args);
 }
@@ -127,7 +135,7 @@ static VmValue leave(Machine *machine, VmValue result)
     const Frame *frame = machine->frame;
 
     if (frame->hook_context)
-        hooks->leave(machine->thread, frame->hook_context, result);
+        switch_hooks.leave(machine->thread, frame->hook_context, result);
     make_current(machine, frame->caller);
     return frame->is_watched ? vm_watched_call_end(machine->thread, result) : result;
 }
@@ -157,8 +165,8 @@ static void unwind(Machine *machine)
         leave(machine, VM_VOID);
         return;
     }
-    if (frame->hook_context)
-        hooks->handle(thread, frame->hook_context);
+    if (frame->hook_context && switch_hooks.handle)
+        switch_hooks.handle(thread, frame->hook_context);
     push(frame, vm_ref(thread->exception), 1);
     thread->exception = 0;
     frame->next = frame->method->code->handlers[row].target;
@@ -176,8 +184,8 @@ static void step(Machine *machine)
         return;
     cf_decode(frame->method->code, frame->bci, &instruction);
     frame->next = frame->bci + instruction.length;
-    if (frame->hook_context)
-        hooks->instruction(machine->thread, frame->hook_context, &instruction);
+    if (frame->hook_context && switch_hooks.instruction)
+        switch_hooks.instruction(machine->thread, frame->hook_context, &instruction);
     switch_execute(machine, &instruction);
 }
 
@@ -225,7 +233,7 @@ static void switch_visit_frame(const VmFrame *view, VmVisitor *visitor)
 
 static void switch_set_hooks(const VmHooks *given)
 {
-    hooks = given;
+    switch_hooks = *given;
 }
 
 VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {

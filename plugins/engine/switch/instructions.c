@@ -17,11 +17,6 @@ static uint32_t result_slots(CfOpcode opcode, size_t count)
     return operand_slots(opcode, count + 1);
 }
 
-static void push_object(Frame *frame, const VmObject *object)
-{
-    push(frame, vm_object_value(object), 1);
-}
-
 /* NULL with NullPointerException pending for null. */
 static VmObject *pop_object(const Machine *machine)
 {
@@ -159,12 +154,19 @@ static VmClass *named_class(const Machine *machine, const CfInstruction *instruc
                             instruction->index);
 }
 
+static void push_new(const Machine *machine, VmObject *object)
+{
+    if (object && switch_hooks.allocate)
+        switch_hooks.allocate(machine->thread, object);
+    push(machine->frame, vm_object_value(object), 1);
+}
+
 static void new_object(const Machine *machine, const CfInstruction *instruction)
 {
     VmClass *cls = named_class(machine, instruction);
 
     if (cls)
-        push_object(machine->frame, vm_new(machine->thread, cls));
+        push_new(machine, vm_new(machine->thread, cls));
 }
 
 static void new_array(const Machine *machine, const CfInstruction *instruction, uint32_t dimensions)
@@ -175,7 +177,7 @@ static void new_array(const Machine *machine, const CfInstruction *instruction, 
     for (uint32_t i = dimensions; i--;)
         lengths[i] = pop(machine->frame, 1).i;
     if (cls)
-        push_object(machine->frame, vm_new_multi_array(machine->thread, cls, lengths, dimensions));
+        push_new(machine, vm_new_multi_array(machine->thread, cls, lengths, dimensions));
 }
 
 /* Null passes a cast and is an instance of nothing, so for null the class is not resolved. */

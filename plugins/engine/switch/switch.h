@@ -43,6 +43,8 @@ static inline VmValue pop(Frame *frame, uint32_t slots)
     return *frame->sp;
 }
 
+extern VmHooks switch_hooks;
+
 /* Each of these leaves an exception pending when it fails. */
 
 /* instructions.c */

@@ -66,6 +66,12 @@ static void apply_bytecode(Graph *g, Call *call, const LkMethod *target)
         give_up(g, call, target, " (recursive, too large or without code)");
 }
 
+/* It is empty, but says that the runtime may take its argument from the caller's frame. */
+static bool is_stack_walk_marker(const LkMethod *method)
+{
+    return g_str_equal(method->name->text, "ensureMaterializedForStackWalk");
+}
+
 static void add_target(Graph *g, Call *call, const LkMethod *target)
 {
     for (uint32_t i = 0; i < call->target_count; i++)
@@ -80,6 +86,8 @@ static void add_target(Graph *g, Call *call, const LkMethod *target)
     call->targets[call->target_count++] = target;
     if (g->is_summary && target == g->ir->method)
         apply_recursion(g, call->node);
+    else if (is_stack_walk_marker(target))
+        give_up(g, call, target, " (for a walk of the stack)");
     else if (!(target->access & CF_ACC_NATIVE))
         apply_bytecode(g, call, target);
     else if (!apply_native(g, call->node, target))

@@ -17,6 +17,15 @@ static void append_quoted(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
+static void append_place(const Graph *g, GString *label, const IrPlace *place)
+{
+    IrHost *host = g->ir->host;
+    int32_t line = cf_code_line(host->code(host, place->method), place->bci);
+
+    g_string_append_printf(label, "\nin %s, %s %d", place->method->name->text,
+                           line < 0 ? "bci" : "line", line < 0 ? (int32_t)place->bci : line);
+}
+
 static void append_label(const Graph *g, GString *label, const Object *object)
 {
     const IrPlace *place = object->node->place;
@@ -29,7 +38,7 @@ static void append_label(const Graph *g, GString *label, const Object *object)
     if (object->node->op == IR_CALL)
         g_string_append_printf(label, " from %s", object->node->method->name->text);
     if (place)
-        g_string_append_printf(label, "\nin %s, bci %u", place->method->name->text, place->bci);
+        append_place(g, label, place);
     if (why)
         g_string_append_printf(label, "\n%s", why->text);
 }
@@ -68,15 +77,13 @@ void draw_connections(IrEscapeJob *job, GString *out)
     g_autofree char *title = g_strconcat(
         name, "\ngreen: no escape, yellow: argument, red: global, dashed: made by a callee", NULL);
 
-    g_string_append(out, "digraph connections {\n  rankdir=LR;\n  fontname=Helvetica;\n  label=");
+    g_string_append(out, "  rankdir=LR;\n  label=");
     append_quoted(out, title);
-    g_string_append(out,
-                    ";\n  node [shape=box, fontname=Helvetica];\n  edge [fontname=Helvetica];\n");
+    g_string_append(out, ";\n");
     for (const Object *object = g->objects; object; object = object->next) {
         if (object->kind == ALLOCATED)
             draw_object(g, out, object);
         for (const Field *field = object->fields; field; field = field->next)
             draw_field(out, object, field);
     }
-    g_string_append(out, "}\n");
 }

@@ -48,6 +48,14 @@ static void read_merge(Graph *g, const IrNode *node, uint32_t first)
         copy(g, pointer_of(g, node), pointer_of(g, node->inputs[i]), NULL);
 }
 
+static bool is_dynamic(const Graph *g, const IrNode *node)
+{
+    IrHost *host = g->ir->host;
+
+    return node->state &&
+           host->code(host, node->state->method)->bytes[node->state->bci] == CF_OP_INVOKEDYNAMIC;
+}
+
 static void read_service(Graph *g, const IrNode *node)
 {
     switch (node->service) {
@@ -57,7 +65,9 @@ static void read_service(Graph *g, const IrNode *node)
         spread_inputs(g, node, LENT, "shown to the runtime");
         break;
     default:
-        spread_inputs(g, node, GLOBAL, "used by an instruction that is not resolved");
+        spread_inputs(g, node, GLOBAL,
+                      is_dynamic(g, node) ? "passed to invokedynamic"
+                                          : "used by an instruction that is not resolved");
     }
 }
 
@@ -107,9 +117,11 @@ static void read_node(Graph *g, const IrNode *node)
     case IR_GET_RAW ... IR_EXCHANGE_IF:
         spread_inputs(g, node, node->kind == 'L' ? GLOBAL : LENT, "accessed through Unsafe");
         break;
+    case IR_KEEP: /* the walk of the stack for a security check may take it from the frame */
+        spread_inputs(g, node, GLOBAL, "kept in the frame for the runtime");
+        break;
     case IR_COPY:
     case IR_SAME_BYTES:
-    case IR_KEEP:
     case IR_KNOWN_HASH:
         spread_inputs(g, node, LENT, "needed as a real object");
         break;

@@ -1,6 +1,7 @@
 /* Explanations. They are trees of static text while the graph is solved, and words only at the end.
  */
 #include "graph.h"
+#include <jvmkit/descriptor.h>
 
 const Reason *reason_at(const Graph *g, const IrNode *at, Reason reason)
 {
@@ -57,12 +58,15 @@ uint32_t flatten(const Reason *reason, Reason steps[LONGEST_CHAIN])
 
 void append_class(GString *out, const LkClass *cls)
 {
-    if (cls->component) {
-        append_class(out, cls->component);
-        g_string_append(out, "[]");
-    } else {
-        g_string_append(out, cls->name->text + cls->package->length + (cls->package->length != 0));
-    }
+    g_autoptr(GString) name = g_string_new(cls->component ? "" : cls->name->text);
+    size_t start = 0;
+
+    if (cls->component)
+        cf_append_type(name, lk_text(cls->name));
+    for (size_t i = 0; i < name->len; i++)
+        if (name->str[i] == '/' || name->str[i] == '.')
+            start = i + 1;
+    g_string_append(out, name->str + start);
 }
 
 static const char *text_of(const Graph *g, const Reason *step)

@@ -35,4 +35,5 @@ VM_PLUGIN_EXPORT const VmGcPlugin vm_gc_plugin = {
     .allocate = epsilon_allocate,
     .list_spaces = epsilon_list_spaces,
     .walk = epsilon_walk,
+    .keeps_addresses = true,
 };

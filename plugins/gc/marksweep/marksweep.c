@@ -177,4 +177,5 @@ VM_PLUGIN_EXPORT const VmGcPlugin vm_gc_plugin = {
     .collect = marksweep_collect,
     .list_spaces = marksweep_list_spaces,
     .walk = marksweep_walk,
+    .keeps_addresses = true,
 };

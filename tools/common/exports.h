@@ -1,6 +1,6 @@
 /* Which packages the JDK's modules let other code use (JVMS 5.3.6). */
 #pragma once
-#include "common/class_path.h"
+#include "class_path.h"
 #include <jvmkit/link.h>
 
 typedef struct Exports Exports;

@@ -1,6 +1,6 @@
 /* The names of the classes on a class path, and those that it has more than once. */
 #pragma once
-#include "common/class_path.h"
+#include "class_path.h"
 
 /* A class that is never loaded from `hidden`, as `used` comes first. */
 typedef struct {
@@ -22,6 +22,10 @@ bool inventory_take(Inventory *inventory, Tool *tool, ClassPath *path, char *con
                     const char *module);
 void inventory_clear(Inventory *inventory);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inventory, inventory_clear)
+
+/* The internal names of the classes that a user calls `words`, which may be NULL; NULL after a
+ * report. Any of a word's last dots may stand for the $ of a nested class. */
+GPtrArray *find_classes(Tool *tool, ClassPath *path, char *const *words);
 
 /* Reads and parses those classes on every processor, so that they are at hand. */
 void prefetch_classes(ClassPath *path, const GPtrArray *names);

@@ -1,6 +1,6 @@
 /* A program's classes, loaded and linked by libvm/link as the VM would, without running any. */
 #pragma once
-#include "common/class_path.h"
+#include "class_path.h"
 #include "exports.h"
 
 /* A Java error that the VM would throw. */
@@ -19,7 +19,7 @@ struct Class {
     bool is_loading, is_initialized, is_counted;
     Class *nest_host;
     struct Resolution **resolved; /* see resolve.c */
-    struct Usage *usage;          /* see dispatch.c */
+    struct Usage *usage;          /* see cflink's dispatch.c */
 };
 
 typedef struct {

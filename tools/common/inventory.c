@@ -164,6 +164,35 @@ bool inventory_take(Inventory *inventory, Tool *tool, ClassPath *path, char *con
     return is_whole;
 }
 
+static char *find_class(ClassPath *path, const char *word)
+{
+    g_autofree char *name = g_strdelimit(g_strdup(word), ".", '/');
+
+    for (char *slash = name; slash;) {
+        if (class_path_find(path, cf_text(name)))
+            return g_steal_pointer(&name);
+        if ((slash = strrchr(name, '/')))
+            *slash = '$';
+    }
+    return NULL;
+}
+
+GPtrArray *find_classes(Tool *tool, ClassPath *path, char *const *words)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+    for (; words && *words; words++) {
+        char *name = find_class(path, *words);
+
+        if (!name) {
+            tool_report(tool, STATUS_ERROR, "class or file not found: %s", *words);
+            return NULL;
+        }
+        g_ptr_array_add(names, name);
+    }
+    return g_steal_pointer(&names);
+}
+
 typedef struct {
     ClassPath *path;
     const GPtrArray *names;

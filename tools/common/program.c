@@ -158,6 +158,7 @@ static Class *load_component(Program *program, CfText descriptor)
         return program_load(program, (CfText){descriptor.bytes + 1, descriptor.length - 2});
     Class *primitive = new_class(program, lk_intern(program->symbols, descriptor));
     primitive->lk.access = CF_ACC_PUBLIC;
+    primitive->lk.display[0] = &primitive->lk;
     primitive->lk.package = load_named(program, "java/lang/Object")->package;
     return primitive;
 }

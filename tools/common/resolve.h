@@ -9,7 +9,7 @@ struct Resolution {
     LkField *field;
     LkMethod *method;
     CfRefKind kind;    /* 0 for a class */
-    struct Call *call; /* see dispatch.c */
+    struct Call *call; /* see cflink's dispatch.c */
     Resolution *next;
 };
 
