@@ -27,6 +27,11 @@ void vm_mark_cards(VmObject *holder, VmRef *slots, size_t count)
             vm_remember_slot(&slots[i]);
 }
 
+const _Atomic uint64_t *vm_card_slots(void)
+{
+    return vm_side.card_slots;
+}
+
 bool vm_card_covers(const VmObject *holder, const VmRef *slot)
 {
     return vm_is_young(vm_encode(holder)) || !vm_is_young(*slot) ||

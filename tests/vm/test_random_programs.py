@@ -14,6 +14,8 @@ OPTION_SETS = {
         "--jit-sync --jit-thresholds=20,100",
         "--jit-sync --jit-thresholds=20,100 --deopt-stress=7",
         "-Xcomp",
+        "--jit-sync --jit-thresholds=20,100 --escape=connection --jit-disable=scalars --gc=g1like",
+        "--jit-sync --jit-thresholds=20,100 --escape=intra --jit-baseline --deopt-stress=300",
     ],
 }
 SAMPLE = range(30)

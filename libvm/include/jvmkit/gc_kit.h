@@ -17,6 +17,8 @@ void vm_prefault(VmSpan span);
 
 /* Remembers each of the slots that points into a tracked zone, unless its holder is young. */
 void vm_mark_cards(VmObject *holder, VmRef *slots, size_t count);
+/* VmBarrier.remembered_slots, for a collector that harvests only in pauses. */
+const _Atomic uint64_t *vm_card_slots(void);
 /* VmGcPlugin.is_remembered, for references from outside the young zones into them. */
 bool vm_card_covers(const VmObject *holder, const VmRef *slot);
 

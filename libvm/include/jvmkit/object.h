@@ -112,6 +112,9 @@ typedef struct {
     /* When a weakly held object is handed to the program; `holder` is NULL for tables and handles.
      */
     void (*weak_load)(VmObject *holder, VmRef *slot);
+    /* Optional: a bit for each 4 bytes of memory, which only a pause clears. Where it is set,
+     * compiled code leaves after_store out. */
+    const _Atomic uint64_t *(*remembered_slots)(void);
 } VmBarrier;
 
 extern VmBarrier vm_barrier;

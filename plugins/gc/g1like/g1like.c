@@ -100,7 +100,9 @@ static void g1like_walk(VmObjectCallback callback, void *context)
 VM_PLUGIN_EXPORT const VmGcPlugin vm_gc_plugin = {
     .info = {VM_ABI_VERSION, "g1like",
              "marks concurrently, and evacuates the emptiest regions within a pause goal", NULL},
-    .barrier = &(const VmBarrier){.kind = VM_BARRIER_SNAPSHOT, .after_store = vm_mark_cards},
+    .barrier = &(const VmBarrier){.kind = VM_BARRIER_SNAPSHOT,
+                                  .after_store = vm_mark_cards,
+                                  .remembered_slots = vm_card_slots},
     .create = g1like_create,
     .allocate = g1_allocate,
     .collect = g1like_collect,

@@ -314,7 +314,9 @@ static void generational_walk(VmObjectCallback callback, void *context)
 VM_PLUGIN_EXPORT const VmGcPlugin vm_gc_plugin = {
     .info = {VM_ABI_VERSION, "generational",
              "copies young objects and compacts old ones, in parallel", NULL},
-    .barrier = &(const VmBarrier){.kind = VM_BARRIER_CARD, .after_store = vm_mark_cards},
+    .barrier = &(const VmBarrier){.kind = VM_BARRIER_CARD,
+                                  .after_store = vm_mark_cards,
+                                  .remembered_slots = vm_card_slots},
     .create = generational_create,
     .allocate = generational_allocate,
     .collect = generational_collect,

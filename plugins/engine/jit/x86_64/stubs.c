@@ -153,11 +153,25 @@ static void call_leaf(Assembler *as, uintptr_t function, bool keeps_floating)
     move_registers(as, mask, false);
 }
 
+/* Sets the flags to BELOW if the slot in SCRATCH is remembered already. It uses RAX. */
+static void test_remembered(Assembler *as)
+{
+    push(as, RCX);
+    load_immediate(as, RAX, (intptr_t)vm_barrier.remembered_slots());
+    encode(as, LOAD | WIDE, RCX, in(SCRATCH));
+    shift(as, SHR, WIDE, RCX, 8);
+    encode(as, LOAD | WIDE, RAX, indexed(RAX, RCX, 3, 0));
+    encode(as, LOAD, RCX, in(SCRATCH));
+    shift(as, SHR, 0, RCX, 2);
+    encode(as, MAP_0F | 0xa3 | WIDE, RCX, in(RAX)); /* bt */
+    pop(as, RCX);
+}
+
 /* The holder is not young. */
 static uintptr_t make_store_reference(Assembler *as, bool keeps_floating)
 {
     uintptr_t start = begin(as);
-    Label full = new_label(as);
+    Label full = new_label(as), tracked = new_label(as);
 
     if (vm_barrier.kind != VM_BARRIER_CALL) {
         push(as, RAX);
@@ -168,11 +182,17 @@ static uintptr_t make_store_reference(Assembler *as, bool keeps_floating)
         }
         encode(as, LOAD, RAX, at(RSP, 16));
         test_zone(as, RAX, VM_ZONE_TRACKED);
-        jump(as, NOT_EQUAL, full);
+        jump(as, NOT_EQUAL, tracked);
+        Label store = here(as);
         encode(as, LOAD, RAX, at(RSP, 16));
         encode(as, STORE, RAX, at(SCRATCH, 0));
         pop(as, RAX);
         ret(as, 16);
+        bind(as, tracked);
+        if (vm_barrier.remembered_slots) {
+            test_remembered(as);
+            jump(as, BELOW, store);
+        }
         bind(as, full);
         pop(as, RAX);
     }
