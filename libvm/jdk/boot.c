@@ -3,6 +3,7 @@
 #include "image/image.h"
 #include "jdk/bindings.h"
 #include "jdk/host.h"
+#include "observe/collections.h"
 #include "runtime/calls.h"
 #include "runtime/classes.h"
 #include "runtime/exceptions.h"
@@ -124,6 +125,7 @@ void vm_shut_down(VmThread *thread)
     vm_catch(thread);
     if (!vm_dump_at_exit(thread))
         vm_exit(1);
+    vm_report_exit();
     vm_stop_world(thread);
     if (!vm_observation_end())
         vm_exit(1);

@@ -43,6 +43,7 @@ VM_EXPORT(void, JVM_BeforeHalt, void)
 static bool dump_at_exit(void)
 {
     VM_ENTER(thread, vm_env(vm_current_thread()));
+    vm_report_exit();
     return vm_dump_at_exit(thread);
 }
 

@@ -86,6 +86,25 @@ void vm_report_phase(const char *name, int64_t nanos)
     vm_log_end(&event, "concurrent %s: %.3f ms", name, vm_millis(nanos));
 }
 
+void vm_report_exit(void)
+{
+    if (!vm_log_enabled[VM_LOG_HEAP])
+        return;
+    VmSurvey survey = vm_survey();
+    VmSpace heap = vm_heap_total(&survey);
+    VmLogEvent event = vm_log_begin(VM_LOG_HEAP, "exit");
+    json_open(&event.json, "spaces", '[');
+    for (size_t i = 0; i < survey.count; i++) {
+        json_open(&event.json, NULL, '{');
+        json_string(&event.json, "name", survey.spaces[i].name);
+        json_int(&event.json, "used", (int64_t)survey.spaces[i].used);
+        json_int(&event.json, "committed", (int64_t)survey.spaces[i].committed);
+        json_close(&event.json, '}');
+    }
+    json_close(&event.json, ']');
+    vm_log_end(&event, "at exit: %zuK of %zuK", heap.used >> 10, heap.committed >> 10);
+}
+
 static GMutexLocker *lock_totals(void)
 {
     GMutexLocker *locked = g_mutex_locker_new(&totals.lock);

@@ -27,5 +27,8 @@ const VmTally *vm_tally(VmTallyKind kind);
 
 const char *vm_cause_name(VmGcCause cause);
 
+/* Reports how full each space is as the VM ends. */
+void vm_report_exit(void);
+
 /* Adds the members of --stats. */
 void vm_summarize(Json *object);

@@ -14,12 +14,18 @@ static const char *const topic_names[] = {VM_LOG_TOPICS(AS_NAME) NULL};
 bool vm_log_enabled[VM_LOG_TOPIC_COUNT];
 
 static bool shown[VM_LOG_TOPIC_COUNT];
+static uint32_t selected; /* a bit for each topic of --event-topics; without it, 0 */
 static VmOutput events = {.option = "--events"}, stats = {.option = "--stats"};
+
+static bool goes_to_file(VmLogTopic topic)
+{
+    return events.path && (!selected || selected >> topic & 1);
+}
 
 void vm_log_show(VmLogTopic topic, bool is_shown)
 {
     shown[topic] = is_shown;
-    vm_log_enabled[topic] = is_shown || events.path;
+    vm_log_enabled[topic] = is_shown || goes_to_file(topic);
 }
 
 bool vm_log_is_shown(VmLogTopic topic)
@@ -27,7 +33,7 @@ bool vm_log_is_shown(VmLogTopic topic)
     return shown[topic];
 }
 
-bool vm_log_enable(const char *topics, GError **error)
+static bool each_topic(const char *topics, void (*take)(VmLogTopic topic), GError **error)
 {
     g_auto(GStrv) names = g_strsplit(topics, ",", -1);
     size_t n = 0;
@@ -42,9 +48,29 @@ bool vm_log_enable(const char *topics, GError **error)
             return vm_option_fail(error, "unknown log topic '%s'; the topics are %s", name,
                                   choices);
         }
-        vm_log_show(topic, true);
+        take(topic);
     } while (names[0] && names[++n]);
     return true;
+}
+
+static void show_topic(VmLogTopic topic)
+{
+    vm_log_show(topic, true);
+}
+
+bool vm_log_enable(const char *topics, GError **error)
+{
+    return each_topic(topics, show_topic, error);
+}
+
+static void select_topic(VmLogTopic topic)
+{
+    selected |= 1U << topic;
+}
+
+bool vm_log_select_events(const char *topics, GError **error)
+{
+    return each_topic(topics, select_topic, error);
 }
 
 static int64_t uptime(void)
@@ -80,7 +106,7 @@ G_GNUC_PRINTF(2, 0) static void end_event(VmLogEvent *event, const char *format,
 {
     if (shown[event->topic])
         write_line(stderr, event->nanos, topic_names[event->topic], format, args);
-    if (events.path)
+    if (goes_to_file(event->topic))
         vm_output_write(&events, &event->json);
     g_string_free(event->json.out, TRUE);
 }
@@ -191,7 +217,8 @@ bool vm_observation_start(GError **error)
     if (stats.path)
         atexit(end_at_exit);
     if (events.path) {
-        memset(vm_log_enabled, true, sizeof vm_log_enabled);
+        for (VmLogTopic topic = 0; topic < VM_LOG_TOPIC_COUNT; topic++)
+            vm_log_show(topic, shown[topic]);
         write_heading(&events, "jvmkit-events", NULL);
     }
     return true;

@@ -7,6 +7,7 @@
 #define VM_LOG_TOPICS(X)                                                                 \
     X(CLASS, "class", "each step in the life of each class")                             \
     X(GC, "gc", "each collection, with the heap before and after")                       \
+    X(HEAP, "heap", "the map of regions at each collection, and the spaces at exit")     \
     X(SAFEPOINT, "safepoint", "each stop of the world, with the time taken to reach it") \
     X(JIT, "jit", "each compilation, inlining decision and deoptimisation")              \
     X(ESCAPE, "escape", "the verdict on each allocation in compiled code")               \
@@ -23,6 +24,8 @@ extern bool vm_log_enabled[VM_LOG_TOPIC_COUNT];
 
 /* Shows a comma-separated list of topics as text. An unknown one fails, naming the choices. */
 bool vm_log_enable(const char *topics, GError **error);
+/* Narrows --events to these topics, and those of other calls. */
+bool vm_log_select_events(const char *topics, GError **error);
 void vm_log_show(VmLogTopic topic, bool is_shown);
 bool vm_log_is_shown(VmLogTopic topic);
 

@@ -168,6 +168,11 @@ static bool enable_log(const Use *use, GError **error)
     return vm_log_enable(use->data ? use->data : use->value, error);
 }
 
+static bool select_events(const Use *use, GError **error)
+{
+    return vm_log_select_events(use->value, error);
+}
+
 static bool enable_hotspot_log(const Use *use, GError **error)
 {
     if (g_str_equal(use->value, "gc") || g_str_equal(use->value, "gc*"))
@@ -299,6 +304,7 @@ static const Option options[] = {
     {"--gc-stress=", "N", set_gc_stress, NULL, "collect at every Nth allocation"},
     {"--log=", "TOPIC,...", enable_log, NULL, "log what the VM does"},
     {"--events=", "FILE", set_path, &vm_options.events_path, "write every event as JSON Lines"},
+    {"--event-topics=", "TOPIC,...", select_events, NULL, "write only these to --events"},
     {"--stats=", "FILE", set_path, &vm_options.stats_path, "write a JSON summary at exit"},
     {"--verify-heap", NULL, set_flag, &vm_options.verifies_heap, "check the heap around each collection"},
     {"--jdk=", "FOLDER", request_text, REQUEST(jdk), "the JDK 17 to run on; else JAVA_HOME, else PATH"},

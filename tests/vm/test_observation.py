@@ -38,6 +38,23 @@ def test_every_member_and_event_is_documented(busy):
     assert keys([busy.header, busy.stats, busy.events]) | names <= documented
 
 
+def test_event_topics_narrow_the_file_but_not_the_log():
+    seen = workload("--event-topics=gc,thread --log=safepoint", "gc thread")
+    assert {event["topic"] for event in seen.events} == {"gc", "thread"}
+    assert "[safepoint]" in seen.result.stderr
+
+
+def test_each_region_map_agrees_with_its_collection(busy):
+    maps = busy.named("heap", "regions")
+    for regions, collection in zip(maps, busy.collections(), strict=True):
+        for letters, name in [("E", "Eden"), ("S", "Survivor"), ("OC", "Old"), ("H", "Humongous")]:
+            room = sum(map(regions["map"].count, letters)) * regions["region_size"]
+            assert space(collection, f"{name} Space")["used_before"] <= room <= 32 * MIB
+        assert "C" in regions["map"] or collection["kind"] != "mixed"
+    [last] = busy.named("heap", "exit")
+    assert 0 < space(last, "Metaspace")["used"] <= space(last, "Metaspace")["committed"]
+
+
 def test_the_text_shows_the_same_events(busy):
     shown = Counter(re.findall(r"^\[[\d.]+s\]\[(\w+)\]", busy.result.stderr, re.MULTILINE))
     written = Counter(event["topic"] for event in busy.events)

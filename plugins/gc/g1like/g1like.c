@@ -1,5 +1,6 @@
 /* Which pause to run, and the plugin's descriptor. */
 #include "g1like.h"
+#include <jvmkit/compiler.h>
 
 enum { CYCLE_AT_PERCENT = 45 };
 
@@ -57,9 +58,26 @@ static VmCollection run_pause(VmGcCause cause, size_t needed)
     return report;
 }
 
+static void report_regions(void)
+{
+    static const char letters[ROLE_COUNT] = {
+        [FREE] = '.', [EDEN] = 'E',      [SURVIVOR] = 'S',
+        [OLD] = 'O',  [HUMONGOUS] = 'H', [HUMONGOUS_TAIL] = 'H'};
+
+    if (!vm_is_reported("heap"))
+        return;
+    g_autofree char *map = g_malloc0(heap.extent + 1);
+    for (EACH_REGION(region))
+        map[region - heap.regions] = region->remembered ? 'C' : letters[region->role];
+    const VmDatum data[] = {
+        {"region_size", (int64_t)heap.region_size, NULL}, {"map", .text = map}, {0}};
+    vm_report("heap", "regions", data, "regions: %s", map);
+}
+
 static VmCollection g1like_collect(VmGcCause cause, size_t needed)
 {
     g1_lock_cycle();
+    report_regions();
     VmCollection report = run_pause(cause, needed);
     g1_unlock_cycle();
     return report;
