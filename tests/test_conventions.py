@@ -21,7 +21,7 @@ SYNONYMS = {"--classpath", "--cp", "--colour", "--no-color", "--java-home", "--s
 
 # Some work for each tool. One that is not here gets a class file.
 WORK = {"heapgraph": ["hello.hprof"], "vmdiag": [], "cfverify": ["--frames", "Hello.class"],
-        "cflink": ["--layout", ".", "Hello"]}
+        "cflink": ["--layout", ".", "Hello"], "vmlab": ["run", "-q", "--launches=1", "--", "Hello"]}
 
 
 @pytest.fixture(scope="module")
