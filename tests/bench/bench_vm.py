@@ -78,12 +78,11 @@ def parse_options() -> argparse.Namespace:
     add("cases", nargs="*", metavar="CASE", help="only the cases of these names or tags")
     add("--suite", action="append", choices=suite_names(), help="repeatable; default programs")
     add("--engine", action="append", help="repeatable; default jit")
-    add("--scale", type=float, default=0.1, help="multiplies the work; default 0.1")
+    add("--scale", type=float, default=1, help="multiplies the work; default 1")
     add("--repeat", type=int, default=3, help="timed pairs of runs; default 3")
     add("--warm-up", type=int, default=1, help="untimed pairs before them; default 1")
     add("--modvm", type=shlex.split, default="", metavar="OPTIONS", help="as --modvm=--gc=epsilon")
-    add("--java", type=shlex.split, default="-Xint", metavar="OPTIONS",
-        help="default -Xint; --java= compares with HotSpot's compilers")
+    add("--java", type=shlex.split, default="", metavar="OPTIONS", help="as --java=-Xint")
     options = parser.parse_intermixed_args()
     if options.repeat < 1 or options.warm_up < 0:
         parser.error("--repeat is at least 1, and --warm-up at least 0")
