@@ -14,13 +14,13 @@ BODY(LINK)
 
 BODY(LINK_CAST)
 {
-    return A.ref ? body_LINK(op, fp, thread, next) : NEXT;
+    return A.ref ? body_LINK(op, fp, thread, next, via) : NEXT;
 }
 
 BODY(LINK_IS)
 {
     if (B.ref)
-        return body_LINK(op, fp, thread, next);
+        return body_LINK(op, fp, thread, next, via);
     A = vm_int(false);
     return NEXT;
 }
@@ -40,14 +40,10 @@ VmValue interp_counting_handler(Op *op, VmValue *fp, VmThread *thread)
     return interp_handlers[interp_count(op, fp)](op, fp, thread);
 }
 
-#define OP_ROW(name)                                  \
-    VM_INLINE VmValue then_##name(STATE)              \
-    {                                                 \
-        return body_##name(op, fp, thread, dispatch); \
-    }                                                 \
-    static VmValue op_##name(STATE)                   \
-    {                                                 \
-        return then_##name(op, fp, thread);           \
+#define OP_ROW(name)                                            \
+    static VmValue op_##name(STATE)                             \
+    {                                                           \
+        return body_##name(op, fp, thread, dispatch, VIA_NONE); \
     }
 ALL_OPS
 #undef OP_ROW
@@ -56,20 +52,26 @@ ALL_OPS
 const Handler interp_handlers[OP_COUNT] = {ALL_OPS};
 #undef OP_ROW
 
-#define AS_HANDLER(first, second)                           \
-    static VmValue op_##first##__##second(STATE)            \
-    {                                                       \
-        return body_##first(op, fp, thread, then_##second); \
+/* `restrict` says that a store to a register leaves the ops as they are. */
+#define AS_HANDLER(first, second, via)                                                             \
+    VM_INLINE VmValue after_##first##__##second##__##via(STATE)                                    \
+    {                                                                                              \
+        return body_##second(op, fp, thread, dispatch, VIA_##via);                                 \
+    }                                                                                              \
+    static VmValue op_##first##__##second##__##via(Op *restrict op, VmValue *fp, VmThread *thread) \
+    {                                                                                              \
+        return body_##first(op, fp, thread, after_##first##__##second##__##via, VIA_NONE);         \
     }
 PAIRS(AS_HANDLER)
 
-#define AS_CASE(first, second)               \
-    case OP_##first *OP_COUNT + OP_##second: \
-        return op_##first##__##second;
+#define KEY(first, second, via) (((first)*OP_COUNT + (second)) * VIA_COUNT + (via))
+#define AS_CASE(first, second, via)               \
+    case KEY(OP_##first, OP_##second, VIA_##via): \
+        return op_##first##__##second##__##via;
 
-Handler interp_pair(OpKind first, OpKind second)
+Handler interp_pair(OpKind first, OpKind second, Via via)
 {
-    switch (first * OP_COUNT + second) {
+    switch (KEY(first, second, via)) {
         PAIRS(AS_CASE)
     default:
         return NULL;

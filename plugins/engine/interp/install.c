@@ -5,11 +5,32 @@
 
 GMutex interp_code_lock;
 
+Via interp_via(const Code *code, uint32_t index)
+{
+    const Op *op = &code->ops[index];
+
+    if (is_call(code->info[index].kind) || code->info[index - 1].kind == OP_CALL_TAIL)
+        return VIA_NONE;
+    return op->b == op[-1].a   ? VIA_B
+           : op->c == op[-1].a ? VIA_C
+           : op->a == op[-1].a ? VIA_A
+                               : VIA_NONE;
+}
+
+static Handler pair_at(const Code *code, OpKind first, uint32_t next)
+{
+    Via via = interp_via(code, next);
+    Handler handler = interp_pair(first, code->info[next].kind, via);
+
+    return handler || via == VIA_NONE ? handler
+                                      : interp_pair(first, code->info[next].kind, VIA_NONE);
+}
+
 static void set_handler(Code *code, uint32_t index)
 {
     OpKind kind = code->info[index].kind;
     uint32_t next = index + (is_call(kind) ? CALL_LENGTH : 1);
-    Handler handler = next < code->length ? interp_pair(kind, code->info[next].kind) : NULL;
+    Handler handler = next < code->length ? pair_at(code, kind, next) : NULL;
 
     if (interp_pairs_file)
         handler = interp_counting_handler;

@@ -24,7 +24,12 @@ extern const Tiers *interp_tiers;
 
 extern const Handler interp_handlers[OP_COUNT];
 /* The superinstruction that runs two ops in a row; NULL when there is none. */
-Handler interp_pair(OpKind first, OpKind second);
+Handler interp_pair(OpKind first, OpKind second, Via via);
+
+/* install.c */
+
+/* For the op at `index`, which follows another. */
+Via interp_via(const Code *code, uint32_t index);
 
 /* translate.c */
 

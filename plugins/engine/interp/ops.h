@@ -20,6 +20,10 @@ struct Op {
     };
 };
 
+/* Which register of an op is the `a` of the op before it: the top of the operand stack, as a rule.
+ */
+typedef enum { VIA_NONE, VIA_A, VIA_B, VIA_C, VIA_COUNT } Via;
+
 enum { INLINE_ARGUMENTS = 6, MANY_ARGUMENTS = INLINE_ARGUMENTS + 1, CALL_LENGTH = 2 };
 
 /* A call fills two ops. It copies its arguments into the callee's frame, `frame` registers up. */

@@ -9,7 +9,9 @@ char *interp_pairs_file;
 static const char *const names[] = {ALL_OPS};
 #undef OP_ROW
 
-static uint64_t singles[OP_COUNT], pairs[OP_COUNT][OP_COUNT];
+static const char *const via_names[VIA_COUNT] = {"NONE", "A", "B", "C"};
+
+static uint64_t singles[OP_COUNT], pairs[OP_COUNT][OP_COUNT][VIA_COUNT];
 
 OpKind interp_count(const Op *op, const VmValue *fp)
 {
@@ -18,7 +20,8 @@ OpKind interp_count(const Op *op, const VmValue *fp)
     OpKind kind = info_of(code_of(fp), op)->kind;
 
     singles[kind]++;
-    pairs[previous][kind] += op == successor;
+    if (op == successor)
+        pairs[previous][kind][interp_via(code_of(fp), (uint32_t)(op - code_of(fp)->ops))]++;
     successor = op + (is_call(kind) ? CALL_LENGTH : 1);
     previous = kind;
     return kind;
@@ -35,9 +38,11 @@ __attribute__((destructor)) static void write_counts(void)
             g_string_append_printf(text, "%" G_GUINT64_FORMAT " %s\n", singles[first],
                                    names[first]);
         for (size_t second = 0; second < OP_COUNT; second++)
-            if (pairs[first][second])
-                g_string_append_printf(text, "%" G_GUINT64_FORMAT " %s %s\n", pairs[first][second],
-                                       names[first], names[second]);
+            for (Via via = 0; via < VIA_COUNT; via++)
+                if (pairs[first][second][via])
+                    g_string_append_printf(text, "%" G_GUINT64_FORMAT " %s %s %s\n",
+                                           pairs[first][second][via], names[first], names[second],
+                                           via_names[via]);
     }
     if (!g_file_set_contents(interp_pairs_file, text->str, (gssize)text->len, &error))
         fprintf(stderr, "modvm: --count-pairs: %s\n", error->message);

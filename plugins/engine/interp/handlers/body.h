@@ -9,14 +9,26 @@
 #define STATE G_GNUC_UNUSED Op *op, G_GNUC_UNUSED VmValue *fp, G_GNUC_UNUSED VmThread *thread
 
 /* `next` runs the following op: through its handler, or inline in a superinstruction. */
-#define BODY(name) VM_INLINE VmValue body_##name(STATE, G_GNUC_UNUSED Handler next)
+#define BODY(name) \
+    VM_INLINE VmValue body_##name(STATE, G_GNUC_UNUSED Handler next, G_GNUC_UNUSED Via via)
 #define NEXT next(op + 1, fp, thread)
 
 #define SLOW(name, ...) __attribute__((noinline)) static VmValue name(STATE, ##__VA_ARGS__)
 
-#define A (fp[op->a])
-#define B (fp[op->b])
-#define C (fp[op->c])
+/* A SLOW function that uses the op's registers. */
+#define SLOW_BODY(name)                                         \
+    BODY(name);                                                 \
+    SLOW(name)                                                  \
+    {                                                           \
+        return body_##name(op, fp, thread, dispatch, VIA_NONE); \
+    }                                                           \
+    BODY(name)
+
+/* `via` is a constant. Where it names a register, the compiler sees that the op before has just
+ * used that one, and takes the value from the machine register that still holds it. */
+#define A (fp[via == VIA_A ? op[-1].a : op->a])
+#define B (fp[via == VIA_B ? op[-1].a : op->b])
+#define C (fp[via == VIA_C ? op[-1].a : op->c])
 
 VM_INLINE VmValue dispatch(STATE)
 {

@@ -60,7 +60,7 @@ VM_INLINE int64_t element_value(const VmObject *array, VmValue value, size_t siz
 LOAD_TYPES(LOADS)
 STORE_TYPES(STORES)
 
-SLOW(put_with_barrier)
+SLOW_BODY(put_with_barrier)
 {
     vm_store_ref(vm_decode(A.ref), op->pointer, vm_decode(B.ref));
     return dispatch(op + 1, fp, thread);
@@ -171,7 +171,7 @@ BODY(LOAD_ANY)
     return NEXT;
 }
 
-SLOW(store_any_reference)
+SLOW_BODY(store_any_reference)
 {
     REQUIRE_ELEMENT(A, B);
     const VmObject *value = vm_decode(C.ref);

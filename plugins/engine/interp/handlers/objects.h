@@ -9,7 +9,7 @@ VM_INLINE VmValue give_or_unwind(STATE, const VmObject *object)
 {
     if (!object)
         return unwind(op, fp, thread);
-    A = vm_object_value(object);
+    fp[op->a] = vm_object_value(object);
     return dispatch(op + 1, fp, thread);
 }
 
@@ -35,7 +35,7 @@ BODY(NEW)
     return NEXT;
 }
 
-SLOW(construct_finalizable)
+SLOW_BODY(construct_finalizable)
 {
     save_state(op, fp, thread);
     vm_finish_construction(thread, vm_decode(A.ref));
@@ -49,7 +49,7 @@ BODY(CONSTRUCT)
     return NEXT;
 }
 
-SLOW(new_any_array)
+SLOW_BODY(new_any_array)
 {
     save_state(op, fp, thread);
     return give_or_unwind(op, fp, thread, vm_new_array(thread, CLASS, B.i));
@@ -86,7 +86,7 @@ VM_INLINE const LkClass *type_of(VmRef ref)
     return &vm_class_of(vm_decode(ref))->lk;
 }
 
-SLOW(cast_any)
+SLOW_BODY(cast_any)
 {
     const VmObject *object = vm_decode(A.ref);
 
@@ -123,7 +123,7 @@ BODY(CAST_INTERFACE)
     return NEXT;
 }
 
-SLOW(is_any)
+SLOW_BODY(is_any)
 {
     A = vm_int(vm_is_instance(vm_decode(B.ref), CLASS));
     return dispatch(op + 1, fp, thread);
@@ -151,7 +151,7 @@ BODY(IS_INTERFACE)
     return NEXT;
 }
 
-SLOW(lock_any)
+SLOW_BODY(lock_any)
 {
     save_state(op, fp, thread);
     vm_lock(thread, vm_decode(A.ref), fp);
@@ -164,7 +164,7 @@ BODY(LOCK)
     return VM_LIKELY(vm_try_lock(thread, vm_decode(A.ref), fp)) ? NEXT : lock_any(op, fp, thread);
 }
 
-SLOW(unlock_any)
+SLOW_BODY(unlock_any)
 {
     save_state(op, fp, thread);
     vm_unlock(thread, vm_decode(A.ref));
