@@ -1,5 +1,5 @@
-"""Scores each escape analysis against the oracle on the real programs, and draws the chart of
-docs/escape-study.md. It also times the oracle against the switch engine, and cfescape."""
+"""Scores each escape analysis against the oracle on the real programs and the kernels about
+escapes, and draws the chart of docs/escape-study.md. It also times the oracle and cfescape."""
 
 import argparse
 import statistics
@@ -60,9 +60,11 @@ def study(case: Case, pairs: int) -> list[float]:
 
 
 def main() -> None:
-    suite = Suite("programs")
+    suites = {name: suite for suite in map(Suite, ["programs", "kernels"])
+              for name, entry in suite.entries.items()
+              if suite.name == "programs" or "escape" in entry["tags"]}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=list(suite.entries), help="default: all")
+    parser.add_argument("names", nargs="*", default=list(suites), help="default: all")
     parser.add_argument("--scale", type=float, default=0.1, help="of the programs (default: 0.1)")
     parser.add_argument("--pairs", type=int, default=3, help="runs of each side (default: 3)")
     parser.add_argument("--chart", type=Path, default=BUILD / "escape-study.svg", metavar="SVG")
@@ -70,7 +72,7 @@ def main() -> None:
 
     print("| Program | MB | Removable | intra | connection | partial | with partial escapes |"
           " partial, closed world | Oracle's cost |\n|---|" + "--:|" * 8)
-    rows = [[name, *study(suite.case(name, options.scale), options.pairs)]
+    rows = [[name, *study(suites[name].case(name, options.scale), options.pairs)]
             for name in options.names]
     run("gnuplot", input=CHART.format(
         output=str(options.chart).replace("'", "''"),

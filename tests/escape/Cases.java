@@ -150,7 +150,7 @@ public class Cases {
     static void dispatched(Visitor unknown, Shape shape) {
         unknown.visit(new Node()); // global global shared
         shape.measure(new Node()); // global global stays
-        Runnable capturing = () -> number += shape.hashCode() & 1;
+        Runnable capturing = () -> number += shape.hashCode() & 1; // global global -
         capturing.run();
         Node box = new Node(); // global lent stays
         Visitor[] known = {null};

@@ -1,5 +1,6 @@
 #include "analysis.h"
 #include <dlfcn.h>
+#include <jvmkit/descriptor.h>
 
 enum { DEEPEST_SUMMARY = 64 };
 
@@ -122,9 +123,21 @@ static const IrWhy *plain_reason(CfArena *arena, const char *text)
     return why;
 }
 
+/* A call site with no arguments gives a constant, such as a lambda that captures nothing. */
+static char *type_made_dynamically(CfText descriptor)
+{
+    CfText type = cf_return_type(descriptor);
+
+    return type.bytes[0] == 'L' && descriptor.bytes[1] != ')'
+               ? g_strndup(type.bytes + 1, type.length - 2)
+               : NULL;
+}
+
 /* NULL for an instruction that allocates nothing. */
 static char *type_made_by(const CfClass *file, const CfInstruction *now)
 {
+    if (now->opcode == CF_OP_INVOKEDYNAMIC)
+        return type_made_dynamically(cf_ref_descriptor(file, now->index));
     if (now->opcode == CF_OP_NEWARRAY)
         return g_strdup_printf("[%c", primitive_of_newarray(now));
     if (now->opcode != CF_OP_NEW && now->opcode != CF_OP_ANEWARRAY &&
@@ -140,7 +153,9 @@ static char *type_made_by(const CfClass *file, const CfInstruction *now)
 /* The verdict of an instruction for which the graph has no allocation. */
 static void judge_absent(CfArena *arena, Site *site, const IrGraph *graph, const CfInstruction *now)
 {
-    if (now->opcode == CF_OP_MULTIANEWARRAY) {
+    if (now->opcode == CF_OP_INVOKEDYNAMIC) {
+        site->why = plain_reason(arena, "made by invokedynamic, which is linked only at run time");
+    } else if (now->opcode == CF_OP_MULTIANEWARRAY) {
         site->why = plain_reason(arena, "made by multianewarray, which is left to the runtime");
     } else if (!graph->host->resolve_class(graph->host, graph->method, now)) {
         site->why = plain_reason(arena, "of a class that cannot be loaded");

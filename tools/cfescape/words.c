@@ -118,8 +118,7 @@ void add_assumptions(const World *world, Json *json, Format format)
         world->targets ? "Outside the JDK, no class is added at run time, but for lambdas: no "
                          "proxy and no plugin."
                        : "Any class that is not final may have a subclass that is not seen here.",
-        "Native methods, method handles and invokedynamic keep whatever they get, but for a few "
-        "natives such as arraycopy.",
+        "Invokedynamic, method handles and most native methods keep whatever they get.",
         "No agent rewrites a class, and no debugger reads a frame.",
         missing,
         NULL,

@@ -110,7 +110,7 @@ struct IrHost {
     bool uses_profile;     /* it speculates on the counts, and inlines what is hot */
     /* The graph is for analysis, and cannot be compiled. It assumes nothing and never deoptimises:
      * handlers are reached from wherever the JVM may throw, and what is not resolved becomes an
-     * IR_SERVICE_UNKNOWN. It inlines small methods and constructors. The profile must be off. */
+     * IR_SERVICE_UNKNOWN. It inlines by size and loops alone. The profile must be off. */
     bool is_exhaustive;
     bool keeps_places;
     bool keeps_checkpoints; /* which ir_virtualize needs */

@@ -76,15 +76,15 @@ static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t le
 static Decision for_analysis(const Builder *b, const LkMethod *callee, uint32_t length,
                              float frequency)
 {
-    bool is_constructor = callee->name->text[0] == '<';
+    bool is_favoured = callee->name->text[0] == '<' || frequency > 1;
 
     if (frequency < COLD || recursions_of(b, callee))
         return refuse("the call is cold or recursive");
     if (depth_of(b) >= DEEPEST_ANALYZED || b->graph->node_count > NODE_BUDGET_ANALYZED)
         return refuse("the graph is full, or it lies too deep");
-    if (length > (is_constructor ? HOT_LENGTH : SMALL_LENGTH))
+    if (length > (is_favoured ? HOT_LENGTH : SMALL_LENGTH))
         return refuse("it is too long");
-    return (Decision){true, is_constructor ? "it is a constructor" : "it is small"};
+    return (Decision){true, length > SMALL_LENGTH ? "it constructs, or is in a loop" : "it is small"};
 }
 
 static Decision by_length(const Builder *b, const LkMethod *callee, const CfCode *code, float frequency)

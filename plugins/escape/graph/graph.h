@@ -110,7 +110,7 @@ Graph *read_graph(IrEscapeJob *job, bool is_summary);
 
 /* calls.c */
 
-void add_call(Graph *g, const IrNode *call);
+void add_call(Graph *g, const IrNode *node);
 /* Solves the graph, with what its callees do. */
 void link_calls(Graph *g);
 /* NULL when no reference is passed in that slot. */
