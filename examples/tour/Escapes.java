@@ -47,9 +47,10 @@ public class Escapes {
         for (int warmUp = 0; warmUp < 10; warmUp++)
             round(args[0], calls);
         long bytes = threads.getCurrentThreadAllocatedBytes(), start = System.nanoTime();
-        round(args[0], calls);
+        int sum = round(args[0], calls);
         double nanos = System.nanoTime() - start;
         bytes = threads.getCurrentThreadAllocatedBytes() - bytes;
-        System.out.printf("%d bytes and %.1f ns a call%n", Math.round((double) bytes / calls), nanos / calls);
+        System.out.println(sum);
+        System.err.printf("%d bytes and %.1f ns a call%n", Math.round((double) bytes / calls), nanos / calls);
     }
 }

@@ -40,6 +40,9 @@ def assert_works(tree: Path, folder: Path) -> None:
     assert_shows(output("modvm --gc=g1like --log=gc,image Shelf"),
                  f"… use {tree}/lib/jvmkit/boot.image\n…[gc] #0 full …\nhere")
     assert_shows(output("".join(blocks(TUTORIAL, "sh")[:2])), "… young (allocation)…\nhere")
+    study = output("vmlab run --gc=generational,g1like --launches=2 --results=r.jsonl -- Shelf\n"
+                   "vmlab report r.jsonl -o report.html")
+    assert "g1like" in study and "<svg" in (folder / "report.html").read_text()
     assert "cfdump - shows class files" in output("man cfdump")
 
 
