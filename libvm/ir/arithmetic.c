@@ -4,17 +4,18 @@
 #include <jvmkit/arithmetic.h>
 
 #define KEY(op, result, operand, kind) ((op) << 16 | (result) << 12 | (operand) << 8 | (kind))
-#define AS_BINARY(opcode, op, result, operand, kind)     \
+#define AS_BINARY(opcode, op, result, operand, kind)    \
     case KEY(IR_##op, IR_##result, IR_##operand, kind): \
         return ir_number(graph, node->type, vm_##opcode(a, b).j);
-#define AS_UNARY(opcode, op, result, operand, kind)      \
+#define AS_UNARY(opcode, op, result, operand, kind)     \
     case KEY(IR_##op, IR_##result, IR_##operand, kind): \
         return ir_number(graph, node->type, vm_##opcode(a).j);
 
 /* Every input is constant. */
 static IrNode *evaluate(IrGraph *graph, IrNode *node)
 {
-    VmValue a = vm_long(node->inputs[0]->value), b = vm_long(node->inputs[node->input_count - 1]->value);
+    VmValue a = vm_long(node->inputs[0]->value),
+            b = vm_long(node->inputs[node->input_count - 1]->value);
 
     if ((node->op == IR_DIV || node->op == IR_REM) && ir_is_integer(node->type) && !b.j)
         return node;
@@ -45,7 +46,8 @@ static bool lies_in(IrFolder *f, IrNode *node, int64_t low, int64_t high)
 /* The constant second input of `node`, if it is an `op`; else NULL. */
 static IrNode *constant_in(const IrNode *node, IrOp op)
 {
-    return node->op == op && ir_is_constant(ir_actual(node->inputs[1])) ? ir_actual(node->inputs[1]) : NULL;
+    return node->op == op && ir_is_constant(ir_actual(node->inputs[1])) ? ir_actual(node->inputs[1])
+                                                                        : NULL;
 }
 
 static IrNode *first_of(const IrNode *node)
@@ -81,7 +83,8 @@ static IrNode *fold_shift(IrFolder *f, IrNode *node, IrNode *a, int64_t distance
 static IrNode *fold_with_constant(IrFolder *f, IrNode *node, IrNode *a, IrNode *constant)
 {
     int64_t b = constant->value;
-    IrNode *inner = ir_has(node, IR_COMMUTES) && node->op != IR_MUL_HIGH ? constant_in(a, node->op) : NULL;
+    IrNode *inner =
+        ir_has(node, IR_COMMUTES) && node->op != IR_MUL_HIGH ? constant_in(a, node->op) : NULL;
 
     if (inner)
         return ir_binary(f, node->op, first_of(a), ir_binary(f, node->op, inner, constant));
@@ -89,7 +92,7 @@ static IrNode *fold_with_constant(IrFolder *f, IrNode *node, IrNode *a, IrNode *
     case IR_ADD:
         return fold_add_constant(f, node, a, b);
     case IR_SUB:
-        return ir_binary_with(f, IR_ADD, a, (int64_t)-(uint64_t)b);
+        return ir_binary_with(f, IR_ADD, a, (int64_t) - (uint64_t)b);
     case IR_MUL:
         if (b > 0 && !(b & (b - 1)))
             return ir_binary_with(f, IR_SHL, a, __builtin_ctzll((uint64_t)b));
@@ -99,7 +102,9 @@ static IrNode *fold_with_constant(IrFolder *f, IrNode *node, IrNode *a, IrNode *
     case IR_REM:
         return b == 1 || b == -1 ? ir_number(f->graph, a->type, 0) : node;
     case IR_AND:
-        return !b ? constant : b == -1 || (b > 0 && !(b & ((uint64_t)b + 1)) && lies_in(f, a, 0, b)) ? a : node;
+        return !b                                                                      ? constant
+               : b == -1 || (b > 0 && !(b & ((uint64_t)b + 1)) && lies_in(f, a, 0, b)) ? a
+                                                                                       : node;
     case IR_OR:
     case IR_XOR:
         return b ? node : a;
@@ -115,7 +120,8 @@ static IrNode *as_rotation(IrFolder *f, IrNode *node, const IrNode *left, const 
 {
     IrNode *up = constant_in(left, IR_SHL), *down = constant_in(right, IR_USHR);
 
-    if (up && down && first_of(left) == first_of(right) && up->value > 0 && down->value > 0 && up->value + down->value == width_of(node))
+    if (up && down && first_of(left) == first_of(right) && up->value > 0 && down->value > 0 &&
+        up->value + down->value == width_of(node))
         return ir_binary(f, IR_ROTATE, first_of(left), up);
     return node;
 }
@@ -126,7 +132,8 @@ static IrNode *fold_integers(IrFolder *f, IrNode *node, IrNode *a, IrNode *b)
         return fold_with_constant(f, node, a, b);
     if (a == b && (node->op == IR_SUB || node->op == IR_XOR))
         return ir_number(f->graph, node->type, 0);
-    if (a == b && (node->op == IR_AND || node->op == IR_OR || node->op == IR_MIN || node->op == IR_MAX))
+    if (a == b &&
+        (node->op == IR_AND || node->op == IR_OR || node->op == IR_MIN || node->op == IR_MAX))
         return a;
     if (node->op == IR_SUB && ir_is(a, 0))
         return ir_unary(f, IR_NEG, b->type, b);
@@ -135,7 +142,8 @@ static IrNode *fold_integers(IrFolder *f, IrNode *node, IrNode *a, IrNode *b)
     if (node->op == IR_OR)
         return a->op == IR_SHL ? as_rotation(f, node, a, b) : as_rotation(f, node, b, a);
     /* A shift ignores the high bits of its distance. */
-    const IrNode *mask = node->op >= IR_SHL && node->op <= IR_ROTATE ? constant_in(b, IR_AND) : NULL;
+    const IrNode *mask =
+        node->op >= IR_SHL && node->op <= IR_ROTATE ? constant_in(b, IR_AND) : NULL;
     if (mask && !(~mask->value & (width_of(node) - 1)))
         return ir_binary(f, node->op, a, first_of(b));
     return node;
@@ -147,9 +155,15 @@ static IrNode *fold_unary(IrFolder *f, IrNode *node, IrNode *a)
     case IR_NARROW:
         if (node->kind == 'C')
             return lies_in(f, a, 0, UINT16_MAX) ? a : node;
-        return (node->kind == 'B' ? lies_in(f, a, INT8_MIN, INT8_MAX) : lies_in(f, a, INT16_MIN, INT16_MAX)) ? a : node;
+        return (node->kind == 'B' ? lies_in(f, a, INT8_MIN, INT8_MAX)
+                                  : lies_in(f, a, INT16_MIN, INT16_MAX))
+                   ? a
+                   : node;
     case IR_CONVERT:
-        return node->type == IR_INT && a->op == IR_CONVERT && a->type == IR_LONG && first_of(a)->type == IR_INT ? first_of(a) : node;
+        return node->type == IR_INT && a->op == IR_CONVERT && a->type == IR_LONG &&
+                       first_of(a)->type == IR_INT
+                   ? first_of(a)
+                   : node;
     case IR_NEG:
     case IR_REINTERPRET:
     case IR_SWAP_BYTES:

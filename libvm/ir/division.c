@@ -3,7 +3,8 @@
 
 static IrNode *sign_of(IrFolder *f, IrNode *x, uint32_t width)
 {
-    return ir_range(f, x).low >= 0 ? ir_number(f->graph, x->type, 0) : ir_binary_with(f, IR_SHR, x, width - 1);
+    return ir_range(f, x).low >= 0 ? ir_number(f->graph, x->type, 0)
+                                   : ir_binary_with(f, IR_SHR, x, width - 1);
 }
 
 /* A shift rounds down, so a negative dividend is first raised by the divisor less one. */
@@ -42,7 +43,8 @@ IrNode *ir_fold_division(IrFolder *f, IrNode *node)
     bool is_power = !(size & (size - 1));
     if (node->op == IR_REM && is_power && ir_range(f, x).low >= 0)
         return ir_binary_with(f, IR_AND, x, (int64_t)(size - 1));
-    IrNode *quotient = is_power ? shifted(f, x, (uint32_t)__builtin_ctzll(size), width) : multiplied(f, x, size, width);
+    IrNode *quotient = is_power ? shifted(f, x, (uint32_t)__builtin_ctzll(size), width)
+                                : multiplied(f, x, size, width);
     if (node->op == IR_REM)
         return ir_binary(f, IR_SUB, x, ir_binary_with(f, IR_MUL, quotient, (int64_t)size));
     return divisor < 0 ? ir_unary(f, IR_NEG, node->type, quotient) : quotient;

@@ -9,7 +9,8 @@ IrFolder ir_folder(IrGraph *graph)
 
     while (count < graph->node_count / 2)
         count *= 2;
-    return (IrFolder){.graph = graph, .buckets = ir_array(graph, IrNode *, count), .bucket_mask = count - 1};
+    return (IrFolder){
+        .graph = graph, .buckets = ir_array(graph, IrNode *, count), .bucket_mask = count - 1};
 }
 
 void ir_fold_at(IrFolder *f, IrBlock *block)
@@ -19,7 +20,8 @@ void ir_fold_at(IrFolder *f, IrBlock *block)
         f->chain = ir_array(f->graph, IrBlock *, f->chain_capacity);
         f->chain_length = 0;
     }
-    for (IrBlock *up = block; up && (up->depth >= f->chain_length || f->chain[up->depth] != up); up = up->dominator)
+    for (IrBlock *up = block; up && (up->depth >= f->chain_length || f->chain[up->depth] != up);
+         up = up->dominator)
         f->chain[up->depth] = up;
     f->chain_length = block->depth + 1;
     f->block = block;
@@ -150,7 +152,8 @@ static IrTest through_comparison(IrCondition condition, const IrNode *compare)
     IrTest test = {condition, ir_actual(compare->inputs[0]), ir_actual(compare->inputs[1])};
     bool wants_greater = condition == IR_GT || condition == IR_GE;
 
-    if (ir_is_floating(test.a->type) && condition > IR_NE && wants_greater == (compare->kind == 'g'))
+    if (ir_is_floating(test.a->type) && condition > IR_NE &&
+        wants_greater == (compare->kind == 'g'))
         test.condition += IR_BELOW - IR_LT;
     return test;
 }
@@ -166,9 +169,11 @@ static IrTest canonical(IrTest test)
         test = (IrTest){ir_mirror(test.condition), test.b, test.a};
     if (test.a->op == IR_COMPARE && ir_is(test.b, 0) && test.condition <= IR_LE)
         return canonical(through_comparison(test.condition, test.a));
-    if (test.a->op == IR_TEST && test.condition <= IR_NE && (ir_is(test.b, 0) || ir_is(test.b, 1))) {
+    if (test.a->op == IR_TEST && test.condition <= IR_NE &&
+        (ir_is(test.b, 0) || ir_is(test.b, 1))) {
         IrTest inner = updated(ir_test_of(test.a));
-        return canonical((test.condition == IR_NE) == ir_is(test.b, 0) ? inner : ir_opposite(inner));
+        return canonical((test.condition == IR_NE) == ir_is(test.b, 0) ? inner
+                                                                       : ir_opposite(inner));
     }
     return test;
 }
@@ -184,7 +189,8 @@ static IrTruth decide_floating(IrTest test)
     if (!ir_is_constant(test.a) || !ir_is_constant(test.b))
         return IR_UNKNOWN;
     double x = test.a->type == IR_FLOAT ? a.f : a.d, y = test.a->type == IR_FLOAT ? b.f : b.d;
-    const bool results[] = {x == y, x != y, (x < y), x >= y, (x > y), x <= y, !(x >= y), !(x < y), !(x <= y), !(x > y)};
+    const bool results[] = {x == y, x != y,    (x < y),  x >= y,    (x > y),
+                            x <= y, !(x >= y), !(x < y), !(x <= y), !(x > y)};
     return results[test.condition];
 }
 

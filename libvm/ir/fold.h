@@ -63,7 +63,8 @@ static inline IrNode *without_addend(IrNode *node, int64_t *addend)
 /* arithmetic.c: a simpler node for one that computes with numbers, or the same node. */
 IrNode *ir_fold_arithmetic(IrFolder *f, IrNode *node);
 
-/* division.c: the same value without a division, if the divisor is a constant; else the same node. */
+/* division.c: the same value without a division, if the divisor is a constant; else the same node.
+ */
 IrNode *ir_fold_division(IrFolder *f, IrNode *node);
 
 /* ranges.c: a relation between integers. */

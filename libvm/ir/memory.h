@@ -15,7 +15,8 @@ static inline bool is_store(const IrNode *node)
 /* Whether an access is one that may be reused or moved. */
 static inline bool is_ordinary(const IrNode *access)
 {
-    return !(access->flags & (IR_VOLATILE | IR_WEAK | IR_PUNNED | IR_DISPLACED)) && access->type != IR_VECTOR && access->inputs[access->input_count - 1]->type != IR_VECTOR;
+    return !(access->flags & (IR_VOLATILE | IR_WEAK | IR_PUNNED | IR_DISPLACED)) &&
+           access->type != IR_VECTOR && access->inputs[access->input_count - 1]->type != IR_VECTOR;
 }
 
 /* What some code may change. */

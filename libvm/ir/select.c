@@ -8,7 +8,8 @@ enum { MOST_NODES = 2, MOST_CHOICES = 2 };
 
 static bool is_cheap(const IrNode *node)
 {
-    return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG || (node->op >= IR_AND && node->op <= IR_USHR);
+    return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG ||
+           (node->op >= IR_AND && node->op <= IR_USHR);
 }
 
 /* The number of its nodes, or more than MOST_NODES. */
@@ -25,7 +26,8 @@ static uint32_t cost_of(const IrBlock *arm)
 static bool is_worth_it(const IrBlock *yes, const IrBlock *no)
 {
     const IrBlock *join = yes->successors[0];
-    uint32_t from_yes = ir_predecessor_index(join, yes), from_no = ir_predecessor_index(join, no), choices = 0;
+    uint32_t from_yes = ir_predecessor_index(join, yes), from_no = ir_predecessor_index(join, no),
+             choices = 0;
     bool is_truth = true;
 
     IR_EACH_PHI(join, phi) {
@@ -35,7 +37,8 @@ static bool is_worth_it(const IrBlock *yes, const IrBlock *no)
         if (!ir_is_integer(phi->type) && phi->type != IR_REF)
             return false;
         choices++;
-        is_truth &= phi->type == IR_INT && ((ir_is(a, 0) && ir_is(b, 1)) || (ir_is(a, 1) && ir_is(b, 0)));
+        is_truth &=
+            phi->type == IR_INT && ((ir_is(a, 0) && ir_is(b, 1)) || (ir_is(a, 1) && ir_is(b, 0)));
     }
     float rarer = MIN(yes->frequency, no->frequency) / (yes->frequency + no->frequency);
     return choices <= MOST_CHOICES && (is_truth || rarer >= UNPREDICTABLE);
@@ -46,7 +49,8 @@ static bool is_diamond(const IrBlock *block)
     if (block->last->op != IR_IF || block->last->condition >= IR_INSTANCE)
         return false;
     const IrBlock *yes = block->successors[0], *no = block->successors[1];
-    return cost_of(yes) <= MOST_NODES && cost_of(no) <= MOST_NODES && yes->successors[0] == no->successors[0] && is_worth_it(yes, no);
+    return cost_of(yes) <= MOST_NODES && cost_of(no) <= MOST_NODES &&
+           yes->successors[0] == no->successors[0] && is_worth_it(yes, no);
 }
 
 static void flatten(IrGraph *graph, IrBlock *block)
@@ -65,7 +69,8 @@ static void flatten(IrGraph *graph, IrBlock *block)
     IR_EACH_PHI(join, phi) {
         if (phi->inputs[from_yes] == phi->inputs[from_no])
             continue;
-        IrNode *choice = ir_make(graph, IR_SELECT, phi->type, branch->inputs[0], branch->inputs[1], phi->inputs[from_yes], phi->inputs[from_no]);
+        IrNode *choice = ir_make(graph, IR_SELECT, phi->type, branch->inputs[0], branch->inputs[1],
+                                 phi->inputs[from_yes], phi->inputs[from_no]);
         choice->condition = branch->condition;
         ir_insert(block, phi->inputs[from_yes] = choice, branch);
     }

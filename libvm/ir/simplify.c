@@ -69,7 +69,9 @@ static void note_index(Walk *w, IrNode *access)
 
 static IrNode *simpler_value(Walk *w, IrNode *node)
 {
-    IrNode *simpler = w->divides && (node->op == IR_DIV || node->op == IR_REM) ? ir_fold_division(&w->folder, node) : node;
+    IrNode *simpler = w->divides && (node->op == IR_DIV || node->op == IR_REM)
+                          ? ir_fold_division(&w->folder, node)
+                          : node;
 
     if (simpler == node)
         simpler = ir_fold(&w->folder, node);
@@ -124,7 +126,9 @@ static bool merge_memories(Walk *w, const IrBlock *block)
         is_reached |= from->order < block->order;
     }
     if (is_reentered && w->memory->count)
-        ir_forget_affected(w->memory, ir_is_header(block) ? ir_effects_of_loop(w->graph, block->loop) : (Effects){UINT64_MAX, true});
+        ir_forget_affected(w->memory, ir_is_header(block)
+                                          ? ir_effects_of_loop(w->graph, block->loop)
+                                          : (Effects){UINT64_MAX, true});
     return is_reached || (is_reentered && w->graph->is_irreducible);
 }
 

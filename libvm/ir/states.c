@@ -93,7 +93,8 @@ static void visit_values(const IrGraph *graph, IrNode **values, uint32_t count,
     }
 }
 
-void ir_visit_state(IrGraph *graph, IrState *state, void (*visit)(IrNode *value, void *context), void *context)
+void ir_visit_state(IrGraph *graph, IrState *state, void (*visit)(IrNode *value, void *context),
+                    void *context)
 {
     for (; state && state->mark != graph->mark; state = state->outer) {
         state->mark = graph->mark;

@@ -44,7 +44,8 @@ static void absorb(IrBlock *block, IrBlock *next)
     block->successor_count = next->successor_count;
     next->successor_count = 0;
     for (uint32_t i = 0; i < block->successor_count; i++)
-        block->successors[i]->predecessors[ir_predecessor_index(block->successors[i], next)] = block;
+        block->successors[i]->predecessors[ir_predecessor_index(block->successors[i], next)] =
+            block;
 }
 
 static bool join_blocks(const IrGraph *graph)

@@ -30,7 +30,8 @@ static const LkClass *declared_parameter(IrHost *host, const LkMethod *method, i
 {
     if (!(method->access & CF_ACC_STATIC) && !slot--)
         return lk_is_interface(method->owner) ? NULL : method->owner;
-    for (CfParameters p = cf_parameters(lk_text(method->descriptor)); cf_parameters_next(&p); slot -= cf_type_slots(p.type.bytes[0]))
+    for (CfParameters p = cf_parameters(lk_text(method->descriptor)); cf_parameters_next(&p);
+         slot -= cf_type_slots(p.type.bytes[0]))
         if (!slot)
             return declared(host, method->owner, p.type);
     return NULL;
@@ -43,7 +44,8 @@ static const LkClass *declared_class(const IrGraph *graph, const IrNode *node)
     if (node->op == IR_PARAMETER && graph->entry_bci == IR_USUAL_ENTRY)
         return declared_parameter(graph->host, graph->method, node->value);
     if (node->op == IR_CALL && node->kind != IR_CALL_SERVICE && node->kind != IR_CALL_INDIRECT)
-        return declared(graph->host, node->method->owner, cf_return_type(lk_text(node->method->descriptor)));
+        return declared(graph->host, node->method->owner,
+                        cf_return_type(lk_text(node->method->descriptor)));
     return NULL;
 }
 
@@ -75,7 +77,8 @@ static IrStamp stamp_of_phi(const IrFolder *f, const IrNode *phi, uint32_t steps
 /* What holds wherever the node can be used. The phi of a loop that is being built lacks inputs. */
 static IrStamp own_stamp(const IrFolder *f, IrNode *node, uint32_t steps)
 {
-    if (node->op == IR_PHI && steps && node->input_count <= WIDEST_PHI && (f->graph->blocks || node->flags & IR_COMPLETE))
+    if (node->op == IR_PHI && steps && node->input_count <= WIDEST_PHI &&
+        (f->graph->blocks || node->flags & IR_COMPLETE))
         return stamp_of_phi(f, node, steps);
     if (!node->cls && node->op != IR_PHI && !(node->flags & IR_CLASS_ASKED)) {
         node->cls = declared_class(f->graph, node);
@@ -91,20 +94,23 @@ static bool is_known_class(const IrNode *node)
 
 static bool bounds_class(const Facts *facts)
 {
-    return (facts->condition == IR_INSTANCE || facts->condition == IR_CASTABLE) && is_known_class(facts->other);
+    return (facts->condition == IR_INSTANCE || facts->condition == IR_CASTABLE) &&
+           is_known_class(facts->other);
 }
 
 static bool denies_null(const Facts *facts)
 {
     return facts->condition == IR_INSTANCE || facts->condition == IR_NOT_CASTABLE ||
            (facts->condition == IR_NE && ir_is(facts->other, 0)) ||
-           (facts->condition == IR_EQ && (facts->other->type == IR_CLASS || facts->other->flags & IR_NON_NULL));
+           (facts->condition == IR_EQ &&
+            (facts->other->type == IR_CLASS || facts->other->flags & IR_NON_NULL));
 }
 
 /* A class says more than an interface does. */
 static bool is_tighter(const LkClass *cls, const LkClass *known)
 {
-    return !known || lk_is_subtype(cls, known) || (lk_is_interface(known) && !lk_is_interface(cls) && cls->depth);
+    return !known || lk_is_subtype(cls, known) ||
+           (lk_is_interface(known) && !lk_is_interface(cls) && cls->depth);
 }
 
 IrStamp ir_stamp(IrFolder *f, IrNode *object)
@@ -130,12 +136,14 @@ static IrTruth is_null(IrFolder *f, IrNode *object)
     for (Facts facts = facts_of(f, object); next_fact(&facts);)
         if (denies_null(&facts) || (facts.condition == IR_EQ && ir_is(facts.other, 0)))
             return !denies_null(&facts);
-    return object->op == IR_PHI && own_stamp(f, object, STEPS_BACK).is_non_null ? IR_FALSE : IR_UNKNOWN;
+    return object->op == IR_PHI && own_stamp(f, object, STEPS_BACK).is_non_null ? IR_FALSE
+                                                                                : IR_UNKNOWN;
 }
 
 static bool are_disjoint(const LkClass *a, const LkClass *b)
 {
-    return !lk_is_interface(element_of(a)) && !lk_is_interface(element_of(b)) && !lk_is_subtype(a, b) && !lk_is_subtype(b, a);
+    return !lk_is_interface(element_of(a)) && !lk_is_interface(element_of(b)) &&
+           !lk_is_subtype(a, b) && !lk_is_subtype(b, a);
 }
 
 /* Of an object that is not null. */
@@ -144,12 +152,15 @@ static IrTruth is_instance(IrFolder *f, IrNode *object, const IrNode *cls)
     for (Facts facts = facts_of(f, object); next_fact(&facts);) {
         if (facts.condition >= IR_INSTANCE && facts.other == cls)
             return facts.condition == IR_INSTANCE || facts.condition == IR_CASTABLE;
-        if (bounds_class(&facts) && ir_is_constant(cls) && lk_is_subtype(facts.other->cls, cls->cls))
+        if (bounds_class(&facts) && ir_is_constant(cls) &&
+            lk_is_subtype(facts.other->cls, cls->cls))
             return IR_TRUE;
     }
     if (cls->op == IR_COMPONENT && object->op == IR_GET_ELEMENT) {
         const IrNode *array_class = ir_actual(cls->inputs[0]);
-        return truth_of(array_class->op == IR_CLASS_OF && ir_actual(array_class->inputs[0]) == ir_actual(object->inputs[0]), false);
+        return truth_of(array_class->op == IR_CLASS_OF &&
+                            ir_actual(array_class->inputs[0]) == ir_actual(object->inputs[0]),
+                        false);
     }
     if (!ir_is_constant(cls))
         return IR_UNKNOWN;
@@ -158,7 +169,8 @@ static IrTruth is_instance(IrFolder *f, IrNode *object, const IrNode *cls)
     IrStamp stamp = ir_stamp(f, object);
     if (!stamp.cls)
         return IR_UNKNOWN;
-    return truth_of(lk_is_subtype(stamp.cls, cls->cls), stamp.is_exact || are_disjoint(stamp.cls, cls->cls));
+    return truth_of(lk_is_subtype(stamp.cls, cls->cls),
+                    stamp.is_exact || are_disjoint(stamp.cls, cls->cls));
 }
 
 /* A test whose only doubt is null becomes a test for null. */
@@ -190,7 +202,9 @@ static IrNode *class_behind(IrFolder *f, const IrNode *mirror)
 {
     if (mirror->op == IR_MIRROR)
         return ir_actual(mirror->inputs[0]);
-    return ir_is_constant(mirror) && mirror->object && mirror->object->mirrored ? ir_class(f->graph, mirror->object->mirrored) : NULL;
+    return ir_is_constant(mirror) && mirror->object && mirror->object->mirrored
+               ? ir_class(f->graph, mirror->object->mirrored)
+               : NULL;
 }
 
 static IrTruth decide_same(IrFolder *f, IrTest *test)
@@ -205,14 +219,18 @@ static IrTruth decide_same(IrFolder *f, IrTest *test)
         if (facts.condition <= IR_NE && facts.other == b)
             return facts.condition == IR_EQ;
     if (a->type == IR_CLASS) {
-        const LkClass *bound = a->op == IR_CLASS_OF && ir_is_constant(b) ? ir_stamp(f, ir_actual(a->inputs[0])).cls : NULL;
+        const LkClass *bound = a->op == IR_CLASS_OF && ir_is_constant(b)
+                                   ? ir_stamp(f, ir_actual(a->inputs[0])).cls
+                                   : NULL;
         return truth_of(false, bound && !lk_is_subtype(b->cls, bound));
     }
     if (class_behind(f, a) && class_behind(f, b)) {
         *test = (IrTest){IR_EQ, class_behind(f, a), class_behind(f, b)};
         return decide_same(f, test);
     }
-    return truth_of(false, (is_allocation(a) && (is_allocation(b) || is_older_than_any_allocation(b))) || (is_allocation(b) && is_older_than_any_allocation(a)));
+    return truth_of(false,
+                    (is_allocation(a) && (is_allocation(b) || is_older_than_any_allocation(b))) ||
+                        (is_allocation(b) && is_older_than_any_allocation(a)));
 }
 
 IrTruth ir_decide_type(IrFolder *f, IrTest *test)
@@ -266,7 +284,9 @@ static IrNode *fold_read_of_constant(IrFolder *f, IrNode *node, const IrNode *a)
     case IR_GET_FIELD:
         return host->fold_field(host, a->object, node->field);
     case IR_GET_ELEMENT:
-        return ir_is_constant(node->inputs[1]) ? host->fold_element(host, a->object, (int32_t)node->inputs[1]->value) : NULL;
+        return ir_is_constant(node->inputs[1])
+                   ? host->fold_element(host, a->object, (int32_t)node->inputs[1]->value)
+                   : NULL;
     default:
         return NULL;
     }
@@ -286,7 +306,8 @@ IrNode *ir_fold_read(IrFolder *f, IrNode *node)
         simpler = ir_actual(a->inputs[0]);
     else if (node->op == IR_GET_FIELD && a->op == IR_BOX && a->field == node->field)
         simpler = ir_actual(a->inputs[0]);
-    else if (ir_is_constant(a) && a->value && node->type != IR_VECTOR && !(node->flags & (IR_PUNNED | IR_WEAK)))
+    else if (ir_is_constant(a) && a->value && node->type != IR_VECTOR &&
+             !(node->flags & (IR_PUNNED | IR_WEAK)))
         simpler = fold_read_of_constant(f, node, a);
     return simpler && simpler->type == node->type ? simpler : node;
 }

@@ -1,6 +1,6 @@
-/* The memory for objects on the stack. A reference cannot reach a C stack, so each thread that needs
- * one has an area of the same size below 4 GiB, where a frame's objects lie as far from the start as
- * the frame does. */
+/* The memory for objects on the stack. A reference cannot reach a C stack, so each thread that
+ * needs one has an area of the same size below 4 GiB, where a frame's objects lie as far from the
+ * start as the frame does. */
 #include "runtime/stack_areas.h"
 #include "runtime/metaspace.h"
 #include "runtime/threads.h"
@@ -19,7 +19,8 @@ static uint8_t *const zones = (uint8_t *)VM_ZONES_START + START / VM_ZONE_SIZE;
 
 static size_t zones_for(const VmThreadRecord *record)
 {
-    return ((size_t)(record->c_stack_end - record->thread.c_stack_limit) + VM_ZONE_SIZE - 1) / VM_ZONE_SIZE;
+    return ((size_t)(record->c_stack_end - record->thread.c_stack_limit) + VM_ZONE_SIZE - 1) /
+           VM_ZONE_SIZE;
 }
 
 void vm_open_stack_area(VmThread *thread)
@@ -41,7 +42,8 @@ void vm_open_stack_area(VmThread *thread)
     if (!count || length < count)
         return;
     memset(zones + zone - count, VM_ZONE_YOUNG, count);
-    thread->stack_area_offset = START + (zone - count) * VM_ZONE_SIZE - (uintptr_t)thread->c_stack_limit;
+    thread->stack_area_offset =
+        START + (zone - count) * VM_ZONE_SIZE - (uintptr_t)thread->c_stack_limit;
 }
 
 void vm_close_stack_area(VmThread *thread)

@@ -36,7 +36,7 @@ struct VmClass {
     bool is_trusted;     /* from the JDK's image, so its code needs no checks */
     bool is_preverified; /* by the maker of the boot image, or written by the VM */
     bool skips_checks;   /* a generated reflection accessor: no verification, no access checks */
-    _Atomic uint8_t finality; /* a cache for vm_field_trust; 0 at first */
+    _Atomic uint8_t finality;   /* a cache for vm_field_trust; 0 at first */
     _Atomic uint16_t modifiers; /* a cache for Class.getModifiers; 0 at first */
     LkClass lk;
     VmHandle mirror;
@@ -72,8 +72,9 @@ typedef enum {
 
 struct VmMethod {
     LkMethod lk;
-    void *_Atomic entry;             /* the engine's own; NULL until it first runs the method */
-    _Atomic uintptr_t machine_entry; /* where compiled code calls it; VM_INTERPRETER_ENTRY at first */
+    void *_Atomic entry; /* the engine's own; NULL until it first runs the method */
+    _Atomic uintptr_t
+        machine_entry; /* where compiled code calls it; VM_INTERPRETER_ENTRY at first */
     VmIntrinsic intrinsic;
     const CfCode *_Atomic code;       /* NULL until vm_method_prepare */
     void *_Atomic binding;            /* of a native method; NULL until it is bound */

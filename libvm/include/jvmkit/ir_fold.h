@@ -5,9 +5,9 @@
 
 typedef struct {
     IrGraph *graph;
-    IrBlock *block;   /* the place: before `next` in this block, or for NULL at its end */
+    IrBlock *block; /* the place: before `next` in this block, or for NULL at its end */
     IrNode *next;
-    IrBlock **chain;  /* its dominators, by depth */
+    IrBlock **chain; /* its dominators, by depth */
     uint32_t chain_length, chain_capacity;
     IrNode **buckets; /* the values so far */
     uint32_t bucket_mask;

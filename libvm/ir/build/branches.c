@@ -22,7 +22,8 @@ static uint32_t *counters_here(const Builder *b, uint32_t count)
 
     if (!host->collects_profile && !host->uses_profile)
         return NULL;
-    return host->counters(host, b->scope->method, b->scope->now.bci, IR_OF_INSTRUCTION, host->collects_profile ? count : 0);
+    return host->counters(host, b->scope->method, b->scope->now.bci, IR_OF_INSTRUCTION,
+                          host->collects_profile ? count : 0);
 }
 
 static const FlowBlock *block_at(const Builder *b, uint32_t bci)
@@ -42,7 +43,8 @@ static float guessed_weight(const Builder *b, uint32_t bci)
 
 static bool may_prune(const Builder *b, uint64_t runs)
 {
-    return b->host->uses_profile && runs >= ENOUGH_RUNS && ir_does(b->graph, IR_STEP_PRUNE) && !has_trapped(b, IR_REASON_UNREACHED);
+    return b->host->uses_profile && runs >= ENOUGH_RUNS && ir_does(b->graph, IR_STEP_PRUNE) &&
+           !has_trapped(b, IR_REASON_UNREACHED);
 }
 
 /* The loop that is being entered has not ended yet, but it will. */
@@ -62,7 +64,8 @@ static IrTest pop_test(const Builder *b)
         return (IrTest){opcode - CF_OP_IFNULL, last, null_constant(b)};
     if (opcode <= CF_OP_IFLE)
         return (IrTest){opcode - CF_OP_IFEQ, last, int_constant(b, 0)};
-    return (IrTest){opcode - (opcode <= CF_OP_IF_ICMPLE ? CF_OP_IF_ICMPEQ : CF_OP_IF_ACMPEQ), pop(b), last};
+    return (IrTest){opcode - (opcode <= CF_OP_IF_ICMPLE ? CF_OP_IF_ICMPEQ : CF_OP_IF_ACMPEQ),
+                    pop(b), last};
 }
 
 static void take(Builder *b, uint32_t *counters, uint32_t way, uint32_t bci)
@@ -88,7 +91,8 @@ void read_branch(Builder *b)
     for (uint32_t way = 0; way < 2 && runs; way++) {
         if (counters[way] || ends_loop(b, targets[way]) || !may_prune(b, runs))
             continue;
-        ir_guard(&b->folder, way ? test : ir_opposite(test), IR_REASON_UNREACHED, now.bci, state_at(b, targets[way], IR_BEFORE, b->scope->top));
+        ir_guard(&b->folder, way ? test : ir_opposite(test), IR_REASON_UNREACHED, now.bci,
+                 state_at(b, targets[way], IR_BEFORE, b->scope->top));
         jump(b, targets[!way]);
         return;
     }
@@ -110,7 +114,9 @@ typedef struct {
 static Ways ways_of(const Builder *b, const CfInstruction *now)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    Ways ways = {1, ir_array(b->graph, uint32_t, now->case_count + 1), cf_arena_alloc(b->graph->arena, sizeof(IrCases) + now->case_count * sizeof ways.cases->rows[0])};
+    Ways ways = {1, ir_array(b->graph, uint32_t, now->case_count + 1),
+                 cf_arena_alloc(b->graph->arena,
+                                sizeof(IrCases) + now->case_count * sizeof ways.cases->rows[0])};
 
     ways.bcis[0] = now->target;
     for (uint32_t i = 0; i < now->case_count; i++) {
@@ -146,7 +152,8 @@ void read_switch(Builder *b)
     bool prunes = may_prune(b, runs / 4);
     append(b, ir_make(b->graph, IR_SWITCH, IR_VOID, key))->cases = ways.cases;
     for (uint32_t way = 0; way < ways.count; way++)
-        add_successor(b, runs ? CLAMP((float)counters[way] / (float)runs, RARELY, 1) : 1.0F / (float)ways.count);
+        add_successor(b, runs ? CLAMP((float)counters[way] / (float)runs, RARELY, 1)
+                              : 1.0F / (float)ways.count);
     for (uint32_t way = 0; way < ways.count; way++) {
         ir_fold_at(&b->folder, block->successors[way]);
         if (prunes && !counters[way])

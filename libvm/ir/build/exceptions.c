@@ -54,7 +54,8 @@ static bool covers(const CfHandler *row, uint32_t bci)
 static const Scope *interested_scope(const Builder *b)
 {
     for (const Scope *scope = b->scope; scope; scope = scope->caller)
-        if (is_synchronized(scope) || scope->flow->blocks[scope->flow->block_at[scope->now.bci]].handler_count)
+        if (is_synchronized(scope) ||
+            scope->flow->blocks[scope->flow->block_at[scope->now.bci]].handler_count)
             return scope;
     return NULL;
 }
@@ -100,7 +101,8 @@ IrNode *unknown_truth(Builder *b)
 static void try_handler(Builder *b, const CfHandler *row, IrNode *exception)
 {
     const CfInstruction use = {.opcode = CF_OP_INSTANCEOF, .index = row->catch_type};
-    const LkClass *cls = row->catch_type ? b->host->resolve_class(b->host, b->scope->method, &use) : NULL;
+    const LkClass *cls =
+        row->catch_type ? b->host->resolve_class(b->host, b->scope->method, &use) : NULL;
     IrTest test = {IR_INSTANCE, exception, cls ? ir_class(b->graph, cls) : NULL};
     bool is_guess = !cls && row->catch_type && b->host->is_exhaustive;
 
@@ -152,7 +154,8 @@ IrNode *add_call(Builder *b, IrNode *call, IrResume resume)
     return call;
 }
 
-IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count, IrNode *const *args)
+IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count,
+                     IrNode *const *args)
 {
     IrNode *call = ir_node_new(b->graph, IR_CALL, type, count, args);
 

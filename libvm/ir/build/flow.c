@@ -33,13 +33,16 @@ static bool make_blocks(Analysis *a, const CfGraph *graph, const CfCode *code)
     if (flow->entry_bci >= 0) {
         uint32_t bci = (uint32_t)flow->entry_bci;
         flow->entry = graph->block_count;
-        flow->blocks[flow->entry] = (FlowBlock){.start = bci, .end = bci, .successors = &flow->block_at[bci], .successor_count = 1};
+        flow->blocks[flow->entry] = (FlowBlock){
+            .start = bci, .end = bci, .successors = &flow->block_at[bci], .successor_count = 1};
     }
     for (uint32_t i = 0; i < graph->block_count && edges <= MOST_EDGES; i++) {
         FlowBlock *block = &flow->blocks[i];
         block->successors = cf_arena_array(a->arena, uint32_t, graph->blocks[i].edge_count);
-        for (const CfEdge *edge = graph->blocks[i].edges; block->successor_count < graph->blocks[i].edge_count; edge++) {
-            block->successors[block->successor_count++] = flow_target(flow, i, graph->blocks[edge->block].start);
+        for (const CfEdge *edge = graph->blocks[i].edges;
+             block->successor_count < graph->blocks[i].edge_count; edge++) {
+            block->successors[block->successor_count++] =
+                flow_target(flow, i, graph->blocks[edge->block].start);
             block->handler_count += edge->kind == CF_EDGE_EXCEPTION;
         }
     }
@@ -49,7 +52,8 @@ static bool make_blocks(Analysis *a, const CfGraph *graph, const CfCode *code)
 static void order_blocks(const Analysis *a)
 {
     Flow *flow = a->flow;
-    g_autofree uint32_t *stack = g_new(uint32_t, flow->count), *taken = g_new0(uint32_t, flow->count);
+    g_autofree uint32_t *stack = g_new(uint32_t, flow->count),
+                        *taken = g_new0(uint32_t, flow->count);
     uint32_t *end = cf_arena_array(a->arena, uint32_t, flow->count) + flow->count, height = 0;
 
     flow->ordered = end;
@@ -79,7 +83,8 @@ static void list_predecessors(const Analysis *a)
         block->predecessors = cf_arena_array(a->arena, uint32_t, block->predecessor_count);
         block->predecessor_count = 0;
     }
-    flow->blocks[flow->entry].predecessors[flow->blocks[flow->entry].predecessor_count++] = UNREACHED;
+    flow->blocks[flow->entry].predecessors[flow->blocks[flow->entry].predecessor_count++] =
+        UNREACHED;
     for (uint32_t i = 0; i < flow->ordered_count; i++) {
         const FlowBlock *from = &flow->blocks[flow->ordered[i]];
         for (uint32_t n = 0; n < from->successor_count; n++) {
@@ -102,7 +107,8 @@ static void list_accesses(const Analysis *a, const CfCode *code)
         for (uint32_t bci = block->start; bci < block->end; bci += now.length) {
             cf_decode(code, bci, &now);
             bool stores = now.opcode >= CF_OP_ISTORE && now.opcode <= CF_OP_ASTORE;
-            bool loads = now.opcode >= CF_OP_ILOAD && now.opcode <= CF_OP_ALOAD, steps = now.opcode == CF_OP_IINC;
+            bool loads = now.opcode >= CF_OP_ILOAD && now.opcode <= CF_OP_ALOAD,
+                 steps = now.opcode == CF_OP_IINC;
             a->accesses[count++] = (Access){bci, now.index, loads || steps, stores || steps};
             block->throws = now.opcode == CF_OP_ATHROW;
         }
@@ -112,7 +118,8 @@ static void list_accesses(const Analysis *a, const CfCode *code)
 
 static void put(uint64_t *set, uint32_t local, bool is_in)
 {
-    set[local / 64] = (set[local / 64] & ~(UINT64_C(1) << local % 64)) | (uint64_t)is_in << local % 64;
+    set[local / 64] = (set[local / 64] & ~(UINT64_C(1) << local % 64)) | (uint64_t)is_in
+                                                                             << local % 64;
 }
 
 static void include(const Flow *flow, uint64_t *set, const uint64_t *more)
@@ -132,7 +139,8 @@ static bool find_live_in_block(const Analysis *a, uint32_t index, uint64_t *live
     memset(live, 0, size);
     memset(handled, 0, size);
     for (uint32_t n = 0; n < block->successor_count; n++)
-        include(flow, n < block->successor_count - block->handler_count ? live : handled, flow_live(flow, flow->blocks[block->successors[n]].start));
+        include(flow, n < block->successor_count - block->handler_count ? live : handled,
+                flow_live(flow, flow->blocks[block->successors[n]].start));
     for (uint32_t i = a->first_access[index + 1]; i-- > a->first_access[index];) {
         const Access *access = &a->accesses[i];
         uint64_t *row = (uint64_t *)flow_live(flow, access->bci);
@@ -157,7 +165,8 @@ static void find_live(const Analysis *a)
         again = false;
         for (uint32_t i = flow->ordered_count; i--;) {
             const FlowBlock *block = &flow->blocks[flow->ordered[i]];
-            bool has_grown = find_live_in_block(a, flow->ordered[i], scratch, scratch + flow->words);
+            bool has_grown =
+                find_live_in_block(a, flow->ordered[i], scratch, scratch + flow->words);
             again |= has_grown && (block->is_header || (int32_t)block->start == flow->entry_bci);
         }
     }
@@ -201,7 +210,8 @@ const Flow *flow_analyze(CfArena *arena, const CfCode *code, int32_t entry_bci)
 
     flow->entry_bci = entry_bci;
     flow->words = code->max_locals / 64 + 1;
-    if (!graph || (size_t)flow->words * code->length > LARGEST_SETS || !make_blocks(&a, graph, code))
+    if (!graph || (size_t)flow->words * code->length > LARGEST_SETS ||
+        !make_blocks(&a, graph, code))
         return NULL;
     g_autofree Access *accesses = a.accesses = g_new(Access, code->length);
     g_autofree uint32_t *numbers = a.first_access = g_new0(uint32_t, flow->count * 3 + 1);
@@ -211,7 +221,8 @@ const Flow *flow_analyze(CfArena *arena, const CfCode *code, int32_t entry_bci)
     list_accesses(&a, code);
     find_live(&a);
     for (uint32_t i = 0; i < flow->count; i++)
-        if (flow->blocks[i].is_header && !find_loop(&a, i, numbers + flow->count + 1, numbers + flow->count * 2 + 1))
+        if (flow->blocks[i].is_header &&
+            !find_loop(&a, i, numbers + flow->count + 1, numbers + flow->count * 2 + 1))
             return NULL;
     return flow;
 }
@@ -229,14 +240,16 @@ char flow_local_type(const Flow *flow, const CfCode *code, uint32_t bci, uint32_
         for (; at < block->end && flow_set_has(flow_live(flow, at), local); at += now.length) {
             cf_decode(code, at, &now);
             CfOperands operands = cf_op_info[now.opcode].operands;
-            if ((operands != CF_OPERANDS_LOCAL && operands != CF_OPERANDS_IINC) || now.index != local)
+            if ((operands != CF_OPERANDS_LOCAL && operands != CF_OPERANDS_IINC) ||
+                now.index != local)
                 continue;
             if (now.opcode >= CF_OP_ISTORE && now.opcode <= CF_OP_ASTORE)
                 break;
             return now.opcode == CF_OP_IINC ? 'I' : cf_op_info[now.opcode].stack[1];
         }
         /* Where the value is lost, only a handler can still want it. */
-        for (uint32_t n = at < block->end ? block->successor_count - block->handler_count : 0; n < block->successor_count; n++) {
+        for (uint32_t n = at < block->end ? block->successor_count - block->handler_count : 0;
+             n < block->successor_count; n++) {
             uint32_t next = block->successors[n];
             if (!is_seen[next] && flow_set_has(flow_live(flow, flow->blocks[next].start), local)) {
                 is_seen[next] = true;

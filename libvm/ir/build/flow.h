@@ -7,9 +7,9 @@ typedef struct {
     uint32_t order;             /* reverse postorder from the entry */
     uint32_t predecessor_count; /* by edges, not blocks */
     uint32_t loop_depth;
-    bool is_header;             /* some edge comes back to it */
-    bool throws;                /* it ends in athrow */
-    uint64_t *stored;           /* of a header: the locals that its loop may change */
+    bool is_header;   /* some edge comes back to it */
+    bool throws;      /* it ends in athrow */
+    uint64_t *stored; /* of a header: the locals that its loop may change */
     uint32_t *successors, *predecessors;
     uint32_t successor_count, handler_count; /* the handlers are the last successors */
 } FlowBlock;
@@ -22,8 +22,8 @@ typedef struct {
     uint32_t entry;
     int32_t entry_bci;
     bool is_irreducible;
-    uint32_t words;     /* in a set of locals */
-    uint64_t *live;     /* a set for each bci at which an instruction starts */
+    uint32_t words; /* in a set of locals */
+    uint64_t *live; /* a set for each bci at which an instruction starts */
 } Flow;
 
 /* `entry_bci` is negative for the usual entry. Otherwise the entry is an extra, empty block before

@@ -55,7 +55,8 @@ static uint32_t longest_for(const Builder *b, float frequency)
     return worth > 0 ? MAX((uint32_t)(HOT_LENGTH * MIN(worth, 1)), SMALL_LENGTH) : SMALL_LENGTH;
 }
 
-static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t length, float frequency)
+static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t length,
+                           float frequency)
 {
     uint32_t recursions = recursions_of(b, callee);
 
@@ -66,7 +67,8 @@ static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t le
     if (b->graph->node_count > MOST_NODES || depth_of(b) >= DEEPEST)
         return refuse(b->graph->node_count > MOST_NODES ? "the graph is full" : "it lies too deep");
     if (length > longest_for(b, frequency))
-        return refuse(length > HOT_LENGTH ? "it is too long" : "it is too long for how often it is called");
+        return refuse(length > HOT_LENGTH ? "it is too long"
+                                          : "it is too long for how often it is called");
     if (b->host->traits(b->host, callee) & IR_TRAIT_LARGE)
         return refuse("its own compiled code is large");
     return (Decision){true, length > SMALL_LENGTH ? "it is hot" : "it is small"};
@@ -84,21 +86,28 @@ static Decision for_analysis(const Builder *b, const LkMethod *callee, uint32_t 
         return refuse("the graph is full, or it lies too deep");
     if (length > (is_favoured ? HOT_LENGTH : SMALL_LENGTH))
         return refuse("it is too long");
-    return (Decision){true, length > SMALL_LENGTH ? "it constructs, or is in a loop" : "it is small"};
+    return (Decision){true,
+                      length > SMALL_LENGTH ? "it constructs, or is in a loop" : "it is small"};
 }
 
-static Decision by_length(const Builder *b, const LkMethod *callee, const CfCode *code, float frequency)
+static Decision by_length(const Builder *b, const LkMethod *callee, const CfCode *code,
+                          float frequency)
 {
     uint32_t depth = b->scope->outer ? b->scope->outer->depth + 1U : 0;
     bool has_room = depth < DEEPEST_FORCED && b->graph->node_count < MOST_NODES_FORCED;
 
     if (b->host->is_exhaustive)
         return for_analysis(b, callee, code->length, frequency);
-    if (has_room && b->host->traits(b->host, callee) & IR_TRAIT_FORCE_INLINE && b->host->uses_profile)
+    if (has_room && b->host->traits(b->host, callee) & IR_TRAIT_FORCE_INLINE &&
+        b->host->uses_profile)
         return (Decision){true, "it asks to be"};
-    if (has_room && code->length <= TRIVIAL_LENGTH && !code->handler_count && depth_of(b) < DEEPEST && !recursions_of(b, callee) && !(b->host->traits(b->host, callee) & IR_TRAIT_LARGE) && (b->host->uses_profile || depth < 3))
+    if (has_room && code->length <= TRIVIAL_LENGTH && !code->handler_count &&
+        depth_of(b) < DEEPEST && !recursions_of(b, callee) &&
+        !(b->host->traits(b->host, callee) & IR_TRAIT_LARGE) &&
+        (b->host->uses_profile || depth < 3))
         return (Decision){true, "it is trivial"};
-    return has_room && b->host->uses_profile ? by_profile(b, callee, code->length, frequency) : refuse("it is not trivial");
+    return has_room && b->host->uses_profile ? by_profile(b, callee, code->length, frequency)
+                                             : refuse("it is not trivial");
 }
 
 static Decision decide(Builder *b, const LkMethod *callee, float frequency)
@@ -111,7 +120,9 @@ static Decision decide(Builder *b, const LkMethod *callee, float frequency)
     if (!code)
         return refuse("it has no bytecode");
     Decision decision = by_length(b, callee, code, frequency);
-    const Flow *flow = decision.is_inlined && code->max_locals + code->max_stack <= UINT8_MAX * 2 ? flow_of(b, code) : NULL;
+    const Flow *flow = decision.is_inlined && code->max_locals + code->max_stack <= UINT8_MAX * 2
+                           ? flow_of(b, code)
+                           : NULL;
     if (decision.is_inlined && (!flow || flow->is_irreducible))
         return refuse("its frame is large, or its loops do not nest");
     return decision;
@@ -119,7 +130,8 @@ static Decision decide(Builder *b, const LkMethod *callee, float frequency)
 
 bool would_inline(Builder *b, const LkMethod *callee, float share)
 {
-    return b->host->traits(b->host, callee) & IR_TRAIT_INTRINSIC || decide(b, callee, frequency_here(b) * share).is_inlined;
+    return b->host->traits(b->host, callee) & IR_TRAIT_INTRINSIC ||
+           decide(b, callee, frequency_here(b) * share).is_inlined;
 }
 
 bool try_inline(Builder *b, const Invocation *call)
@@ -127,7 +139,8 @@ bool try_inline(Builder *b, const Invocation *call)
     Decision decision = decide(b, call->method, frequency_here(b));
 
     if (b->host->note_inlining)
-        b->host->note_inlining(b->host, state_here(b, IR_DURING), call->method, decision.is_inlined, decision.reason);
+        b->host->note_inlining(b->host, state_here(b, IR_DURING), call->method, decision.is_inlined,
+                               decision.reason);
     if (decision.is_inlined)
         inline_call(b, call, b->host->code(b->host, call->method));
     return decision.is_inlined;

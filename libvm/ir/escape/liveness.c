@@ -12,7 +12,8 @@ static void note_use(IrNode *node, void *context)
     const User *user = context;
     Info *info = node->type == IR_REF ? info_of(user->w, node) : NULL;
 
-    if (!info || node->block == user->block || (info->uses[user->need] && info->uses[user->need]->block == user->block))
+    if (!info || node->block == user->block ||
+        (info->uses[user->need] && info->uses[user->need]->block == user->block))
         return;
     UseBlock *use = ir_array(user->w->graph, UseBlock, 1);
     *use = (UseBlock){user->block, info->uses[user->need]};
@@ -25,7 +26,8 @@ void find_uses(const Walker *w)
         ir_forget_states(w->graph);
         IR_EACH_NODE(block, node) {
             for (uint32_t i = 0; i < node->input_count; i++)
-                note_use(node->inputs[i], &(User){w, node->op == IR_PHI ? block->predecessors[i] : block, BY_INPUT});
+                note_use(node->inputs[i],
+                         &(User){w, node->op == IR_PHI ? block->predecessors[i] : block, BY_INPUT});
             ir_visit_state(w->graph, node->state, note_use, &(User){w, block, BY_STATE});
         }
         IR_EACH_NODE(block, node)

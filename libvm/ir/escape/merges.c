@@ -1,11 +1,11 @@
 /* Joining the objects of several paths.
  *
- * An object that is virtual on all of them stays so, with phis for the fields that differ. So does a
- * phi of like objects, if nothing else still refers to them. A loop is planned from its entry alone,
- * and each way back is checked against the plan.
+ * An object that is virtual on all of them stays so, with phis for the fields that differ. So does
+ * a phi of like objects, if nothing else still refers to them. A loop is planned from its entry
+ * alone, and each way back is checked against the plan.
  *
- * An object that is real on some paths must be allocated on the others, unless only states mention it
- * from here on. Then it is half real, and deoptimisation allocates it if need be. */
+ * An object that is real on some paths must be allocated on the others, unless only states mention
+ * it from here on. Then it is half real, and deoptimisation allocates it if need be. */
 #include "walker.h"
 
 /* What a loop has been found to do to an object that comes into it. */
@@ -41,7 +41,8 @@ static Spot end_of(const Merge *m, uint32_t edge)
 
 static bool is_own_phi(const Merge *m, const IrNode *node)
 {
-    return node->op == IR_PHI && (info_of(m->w, node) ? info_of(m->w, node)->home : node->block) == m->block;
+    return node->op == IR_PHI &&
+           (info_of(m->w, node) ? info_of(m->w, node)->home : node->block) == m->block;
 }
 
 /* What the member is called on that edge. */
@@ -88,7 +89,9 @@ static IrNode *field_on(const Merge *m, IrNode *member, uint32_t edge, uint32_t 
 {
     const Object *source = source_of(m, member, edge);
 
-    return index < source->count ? source->fields[index] : ir_number(m->w->graph, model_of(m, member)->fields[index]->type, 0);
+    return index < source->count
+               ? source->fields[index]
+               : ir_number(m->w->graph, model_of(m, member)->fields[index]->type, 0);
 }
 
 static void add_common(const Merge *m, IrNode *name)
@@ -97,19 +100,23 @@ static void add_common(const Merge *m, IrNode *name)
         return;
     const Object *first = source_of(m, name, 0);
     Info *info = info_of(m->w, name);
-    bool may_be_half_real = m->members->len >= m->needed_count && !first->locks && !info->is_never_half_real;
+    bool may_be_half_real =
+        m->members->len >= m->needed_count && !first->locks && !info->is_never_half_real;
 
     g_ptr_array_add(m->members, name);
     for (uint32_t edge = 1; edge < m->count; edge++)
         if (source_of(m, name, edge)->locks != first->locks)
             rule_out(m->w, &info->keeps_locks, true);
-    if ((!may_be_half_real && is_real_anywhere(m, name)) || (ir_is_header(m->block) && fact_about(m->w, m->block, name)->makes_real))
+    if ((!may_be_half_real && is_real_anywhere(m, name)) ||
+        (ir_is_header(m->block) && fact_about(m->w, m->block, name)->makes_real))
         realize_sources(m, name);
 }
 
 static bool are_alike(const Object *a, const Object *b)
 {
-    return a && b && !a->real && !b->real && !a->locks && !b->locks && a->pattern->op == b->pattern->op && a->pattern->cls == b->pattern->cls && a->count == b->count;
+    return a && b && !a->real && !b->real && !a->locks && !b->locks &&
+           a->pattern->op == b->pattern->op && a->pattern->cls == b->pattern->cls &&
+           a->count == b->count;
 }
 
 /* The one name that the phi has on every edge; or NULL. */
@@ -118,7 +125,8 @@ static IrNode *only_name(const Merge *m, IrNode *phi)
     for (uint32_t edge = 1; edge < m->count; edge++)
         if (source_name(m, phi, edge) != source_name(m, phi, 0))
             return NULL;
-    return !ir_is_header(m->block) && is_name(m->w, source_name(m, phi, 0)) ? source_name(m, phi, 0) : NULL;
+    return !ir_is_header(m->block) && is_name(m->w, source_name(m, phi, 0)) ? source_name(m, phi, 0)
+                                                                            : NULL;
 }
 
 static void plan_phi(const Merge *m, IrNode *phi)
@@ -142,7 +150,9 @@ static bool needs_phi(const Merge *m, IrNode *member, uint32_t index)
     const IrNode *first = field_on(m, member, 0, index);
 
     if (ir_is_header(m->block))
-        return !source_of(m, member, 0)->real && (first->type != IR_REF || fact_about(m->w, m->block, member)->changed_fields >> index & 1);
+        return !source_of(m, member, 0)->real &&
+               (first->type != IR_REF ||
+                fact_about(m->w, m->block, member)->changed_fields >> index & 1);
     for (uint32_t edge = 1; edge < m->count; edge++)
         if (field_on(m, member, edge, index) != first)
             return true;
@@ -177,7 +187,8 @@ static void add_live(const Merge *m, Need need)
 static bool is_shared(const Merge *m, IrNode *phi, uint32_t edge)
 {
     for (guint i = 0; i < m->members->len; i++)
-        if (m->members->pdata[i] != phi && source_name(m, m->members->pdata[i], edge) == source_name(m, phi, edge))
+        if (m->members->pdata[i] != phi &&
+            source_name(m, m->members->pdata[i], edge) == source_name(m, phi, edge))
             return true;
     return false;
 }
@@ -225,7 +236,8 @@ static IrNode *joined_real(const Merge *m, IrNode *name)
     for (uint32_t edge = 1; edge < m->count && !phi; edge++)
         phi = source_of(m, name, edge)->real == first ? NULL : new_phi(m, IR_REF);
     for (uint32_t edge = 0; phi && edge < m->count; edge++)
-        phi->inputs[edge] = source_of(m, name, edge)->real ? source_of(m, name, edge)->real : ir_object(m->w->graph, NULL);
+        phi->inputs[edge] = source_of(m, name, edge)->real ? source_of(m, name, edge)->real
+                                                           : ir_object(m->w->graph, NULL);
     return phi ? phi : first;
 }
 
@@ -239,9 +251,11 @@ static Object *joined(const Merge *m, IrNode *member)
     object->is_half_real = object->real && model;
     for (uint32_t i = 0; i < object->count; i++) {
         bool differs = needs_phi(m, member, i);
-        object->fields[i] = differs ? new_phi(m, model->fields[i]->type) : field_on(m, member, 0, i);
+        object->fields[i] =
+            differs ? new_phi(m, model->fields[i]->type) : field_on(m, member, 0, i);
         for (uint32_t edge = 0; differs && edge < m->count; edge++)
-            object->fields[i]->inputs[edge] = realize(m->w, end_of(m, edge), field_on(m, member, edge, i));
+            object->fields[i]->inputs[edge] =
+                realize(m->w, end_of(m, edge), field_on(m, member, edge, i));
     }
     for (uint32_t edge = 0; edge < m->count; edge++)
         note_flow(m, member, edge);
@@ -281,7 +295,8 @@ Path start_block(Walker *w, IrBlock *block)
         before = w->change_count;
         plan(&m);
     }
-    Objects *objects = cf_arena_alloc(w->graph->arena, sizeof *objects + members->len * sizeof(Object *));
+    Objects *objects =
+        cf_arena_alloc(w->graph->arena, sizeof *objects + members->len * sizeof(Object *));
     for (guint i = 0; i < members->len; i++)
         objects->items[objects->count++] = joined(&m, members->pdata[i]);
     IR_EACH_PHI(block, phi)
@@ -319,7 +334,8 @@ static void check_against_plan(const Merge *m, const Object *planned, uint32_t e
 {
     const Object *now = source_of(m, planned->name, edge);
 
-    if (is_own_phi(m, planned->name) ? !are_alike(planned, now) || is_shared(m, planned->name, edge) : !planned->real && (!now || now->real))
+    if (is_own_phi(m, planned->name) ? !are_alike(planned, now) || is_shared(m, planned->name, edge)
+                                     : !planned->real && (!now || now->real))
         give_up_in_loop(m, planned->name);
     else if (now && now->locks != planned->locks)
         rule_out(m->w, &info_of(m->w, planned->name)->keeps_locks, true);

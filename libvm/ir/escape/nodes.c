@@ -20,7 +20,9 @@ static void replace(Walker *w, IrNode *node, IrNode *resolved)
 
 static uint32_t field_count(const IrNode *allocation)
 {
-    return allocation->op == IR_NEW_ARRAY ? (uint32_t)allocation->inputs[0]->value : allocation->op == IR_BOX ? 1 : ir_field_count(allocation->cls);
+    return allocation->op == IR_NEW_ARRAY ? (uint32_t)allocation->inputs[0]->value
+           : allocation->op == IR_BOX     ? 1
+                                          : ir_field_count(allocation->cls);
 }
 
 static void begin_object(Walker *w, Path *path, IrNode *node)
@@ -31,7 +33,9 @@ static void begin_object(Walker *w, Path *path, IrNode *node)
     info->is_name = true;
     object->real = info->may_be_virtual ? NULL : node;
     for (uint32_t i = 0; i < object->count; i++)
-        object->fields[i] = node->op == IR_BOX ? resolve(w, node->inputs[0]) : ir_number(w->graph, ir_type_of(field_kind(object, i)), 0);
+        object->fields[i] = node->op == IR_BOX
+                                ? resolve(w, node->inputs[0])
+                                : ir_number(w->graph, ir_type_of(field_kind(object, i)), 0);
     own(w, path, object);
     if (!object->real) {
         tally_object(w, object, 1, node);
@@ -39,17 +43,22 @@ static void begin_object(Walker *w, Path *path, IrNode *node)
     }
 }
 
-/* The object's count when the access is to no field of it. Dead code may even ask for another class's. */
+/* The object's count when the access is to no field of it. Dead code may even ask for another
+ * class's. */
 static uint32_t index_of(const Walker *w, const Object *object, const IrNode *access)
 {
     const LkClass *cls = object->pattern->cls;
 
     if (access->op == IR_GET_FIELD || access->op == IR_PUT_FIELD) {
-        bool is_own = !(access->field->access & CF_ACC_STATIC) && lk_is_subtype(cls, access->field->owner);
-        return is_own && (access->op == IR_GET_FIELD || object->pattern->op != IR_BOX) ? ir_field_position(access->field) : object->count;
+        bool is_own =
+            !(access->field->access & CF_ACC_STATIC) && lk_is_subtype(cls, access->field->owner);
+        return is_own && (access->op == IR_GET_FIELD || object->pattern->op != IR_BOX)
+                   ? ir_field_position(access->field)
+                   : object->count;
     }
     const IrNode *index = resolve(w, access->inputs[1]);
-    if (!cls->component || !is_ordinary(access) || !ir_is_constant(index) || (uint64_t)index->value >= object->count)
+    if (!cls->component || !is_ordinary(access) || !ir_is_constant(index) ||
+        (uint64_t)index->value >= object->count)
         return object->count;
     char kind = field_kind(object, 0);
     return (kind == 'Z' ? 'B' : kind) == access->kind ? (uint32_t)index->value : object->count;
@@ -114,7 +123,8 @@ static void decide_test(Walker *w, const Path *path, IrNode *node, bool *is_deci
     const Object *first = virtual_object(w, path, a), *second = virtual_object(w, path, b);
     bool holds;
 
-    if (node->condition <= IR_NE && (has_own_identity(first) || has_own_identity(second) || (first && (a == b || ir_is(b, 0)))))
+    if (node->condition <= IR_NE &&
+        (has_own_identity(first) || has_own_identity(second) || (first && (a == b || ir_is(b, 0)))))
         holds = a == b;
     else if (first && node->condition >= IR_INSTANCE && ir_is_constant(b))
         holds = lk_is_subtype(first->pattern->cls, b->cls);
@@ -175,7 +185,8 @@ static void keep_node(Walker *w, Path *path, IrNode *node)
         IrNode *value = realize(w, spot, resolve(w, node->inputs[i]));
         node->inputs[i] = w->edits ? value : node->inputs[i];
     }
-    if (w->graph->host->is_exhaustive && !is_decided && (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE)) {
+    if (w->graph->host->is_exhaustive && !is_decided &&
+        (node->op == IR_GUARD || node->op == IR_DEOPTIMIZE)) {
         ir_forget_states(w->graph);
         ir_visit_state(w->graph, node->state, realize_for_exit, &(Exit){w, spot});
     }
@@ -192,10 +203,12 @@ void walk_node(Walker *w, Path *path, IrNode *node)
     const Info *info = info_of(w, node);
     IrNode *first = node->input_count ? resolve(w, node->inputs[0]) : NULL;
 
-    if (!info || node->op == IR_PHI || (first && is_name(w, first) && walk_use(w, path, find_object(path->objects, first), node)))
+    if (!info || node->op == IR_PHI ||
+        (first && is_name(w, first) && walk_use(w, path, find_object(path->objects, first), node)))
         return;
     if (!ir_is_allocation(node) || !info->may_be_virtual)
         keep_node(w, path, node);
-    if (ir_is_allocation(node) && (info->may_be_virtual || (info->is_confined && !info->keeps_locks)))
+    if (ir_is_allocation(node) &&
+        (info->may_be_virtual || (info->is_confined && !info->keeps_locks)))
         begin_object(w, path, node);
 }

@@ -29,13 +29,15 @@ Object *object_new(const Walker *w, IrNode *name, const IrNode *pattern, uint32_
 Object *own(const Walker *w, Path *path, const Object *object)
 {
     const Objects *old = path->objects;
-    Objects *objects = cf_arena_alloc(w->graph->arena, sizeof *objects + (old->count + 1) * sizeof(Object *));
+    Objects *objects =
+        cf_arena_alloc(w->graph->arena, sizeof *objects + (old->count + 1) * sizeof(Object *));
     Object *copy = object_new(w, NULL, NULL, object->count);
 
     for (uint32_t i = 0; i < old->count; i++)
         if (old->items[i]->name != object->name)
             objects->items[objects->count++] = old->items[i];
-    objects->items[objects->count++] = memcpy(copy, object, sizeof *object + object->count * sizeof(IrNode *));
+    objects->items[objects->count++] =
+        memcpy(copy, object, sizeof *object + object->count * sizeof(IrNode *));
     path->objects = objects;
     return copy;
 }
@@ -74,7 +76,9 @@ uint32_t allocation_size(const IrNode *allocation)
     const IrNode *length = allocation->inputs[0];
     if (!ir_is_constant(length) || length->value < 0 || length->value > UINT16_MAX)
         return 0;
-    return (ARRAY_HEADER_SIZE + (uint32_t)length->value * lk_type_size(cls->name->text[1]) + LK_OBJECT_ALIGNMENT - 1) & -(uint32_t)LK_OBJECT_ALIGNMENT;
+    return (ARRAY_HEADER_SIZE + (uint32_t)length->value * lk_type_size(cls->name->text[1]) +
+            LK_OBJECT_ALIGNMENT - 1) &
+           -(uint32_t)LK_OBJECT_ALIGNMENT;
 }
 
 static IrNode *put(const Walker *w, IrNode *node, IrNode *next)
@@ -100,8 +104,15 @@ void tally_object(const Walker *w, const Object *object, int64_t sign, IrNode *n
     IrNode *amount = ir_number(graph, IR_LONG, sign * allocation_size(object->pattern));
     if (object->pattern->op == IR_BOX) {
         IrType type = object->fields[0]->type;
-        IrNode *index = put(w, ir_make(graph, IR_SUB, type, object->fields[0], ir_number(graph, type, LEAST_CACHED)), next);
-        amount = put(w, ir_make(graph, IR_SELECT, IR_LONG, index, ir_number(graph, type, object->pattern->inputs[1]->object->length), ir_number(graph, IR_LONG, 0), amount), next);
+        IrNode *index = put(
+            w,
+            ir_make(graph, IR_SUB, type, object->fields[0], ir_number(graph, type, LEAST_CACHED)),
+            next);
+        amount = put(w,
+                     ir_make(graph, IR_SELECT, IR_LONG, index,
+                             ir_number(graph, type, object->pattern->inputs[1]->object->length),
+                             ir_number(graph, IR_LONG, 0), amount),
+                     next);
         amount->condition = IR_BELOW;
     }
     tally(w, IR_BYTES_REMOVED, amount, next);
@@ -124,14 +135,18 @@ static IrNode *describe_value(IrNode *value, void *context)
     while (d->objects->items[index]->name != value)
         index++;
     const Object *object = d->objects->items[index];
-    bool is_real = object->real && !object->is_half_real, is_box = !is_real && object->pattern->op == IR_BOX;
+    bool is_real = object->real && !object->is_half_real,
+         is_box = !is_real && object->pattern->op == IR_BOX;
     if (d->descriptions[index] || (is_real && !object->locks))
         return d->descriptions[index] ? d->descriptions[index] : object->real;
     uint32_t count = is_real ? 0 : object->count;
-    IrNode *description = d->descriptions[index] = ir_node_new(d->w->graph, IR_VIRTUAL, IR_REF, count + is_box + (object->real != NULL), NULL);
+    IrNode *description = d->descriptions[index] =
+        ir_node_new(d->w->graph, IR_VIRTUAL, IR_REF, count + is_box + (object->real != NULL), NULL);
     description->cls = object->pattern->cls;
     description->value = object->locks;
-    description->kind = object->real ? (is_box ? IR_REAL_OR_BOXED : IR_REAL) : is_box ? IR_BOXED : 0;
+    description->kind = object->real ? (is_box ? IR_REAL_OR_BOXED : IR_REAL)
+                        : is_box     ? IR_BOXED
+                                     : 0;
     if (is_box)
         description->inputs[1] = object->pattern->inputs[1];
     if (object->real)
@@ -146,16 +161,22 @@ IrState *describe(Walker *w, IrState *state, const Objects *objects)
     IrNode **descriptions = g_newa(IrNode *, objects->count + 1);
 
     memset(descriptions, 0, objects->count * sizeof *descriptions);
-    return objects->count ? ir_state_map(w->graph, state, describe_value, &(Describer){w, objects, descriptions}) : state;
+    return objects->count ? ir_state_map(w->graph, state, describe_value,
+                                         &(Describer){w, objects, descriptions})
+                          : state;
 }
 
-static void store_field(const Walker *w, const Object *object, uint32_t index, IrNode *value, IrNode *next)
+static void store_field(const Walker *w, const Object *object, uint32_t index, IrNode *value,
+                        IrNode *next)
 {
     IrGraph *graph = w->graph;
     const LkClass *cls = object->pattern->cls;
-    IrNode *store = cls->component ? ir_make(graph, IR_PUT_ELEMENT, IR_VOID, object->real, ir_number(graph, IR_INT, index), value) : ir_make(graph, IR_PUT_FIELD, IR_VOID, object->real, value);
+    IrNode *store = cls->component ? ir_make(graph, IR_PUT_ELEMENT, IR_VOID, object->real,
+                                             ir_number(graph, IR_INT, index), value)
+                                   : ir_make(graph, IR_PUT_FIELD, IR_VOID, object->real, value);
 
-    store->kind = cls->component && field_kind(object, index) == 'Z' ? 'B' : field_kind(object, index);
+    store->kind =
+        cls->component && field_kind(object, index) == 'Z' ? 'B' : field_kind(object, index);
     store->place = object->pattern->place;
     if (!cls->component) {
         store->field = ir_field_at(cls, index);
@@ -184,7 +205,8 @@ typedef struct {
 
 /* What it refers to comes first, so that it is filled while it is the newest object, which needs no
  * barrier. Only a cycle leaves a store for later. */
-static void allocate(Walker *w, Spot spot, const Object *virtual, IrState *state, GArray *late_stores)
+static void allocate(Walker *w, Spot spot, const Object *virtual, IrState *state,
+                     GArray *late_stores)
 {
     check_allocation(w, spot, virtual);
     Object *object = own(w, spot.path, virtual);
@@ -222,10 +244,14 @@ IrNode *realize(Walker *w, Spot spot, IrNode *resolved)
         return object->real;
     g_autoptr(GArray) late_stores = g_array_new(FALSE, FALSE, sizeof(LateStore));
     const Path *path = spot.path;
-    allocate(w, spot, object, w->edits && path->checkpoint ? describe(w, path->checkpoint, path->at_checkpoint) : NULL, late_stores);
+    allocate(w, spot, object,
+             w->edits && path->checkpoint ? describe(w, path->checkpoint, path->at_checkpoint)
+                                          : NULL,
+             late_stores);
     for (guint i = 0; i < late_stores->len; i++) {
         LateStore late = g_array_index(late_stores, LateStore, i);
-        store_field(w, late.object, late.index, realize(w, spot, late.object->fields[late.index]), spot.next);
+        store_field(w, late.object, late.index, realize(w, spot, late.object->fields[late.index]),
+                    spot.next);
     }
     return realize(w, spot, resolved);
 }

@@ -1,7 +1,8 @@
 /* Moving what is invariant out of loops.
  *
  * A node that reads memory takes with it its own guards, made afresh, so its safety never depends
- * on knowing which checks it stood behind. Those that this repeats go in the next simplification. */
+ * on knowing which checks it stood behind. Those that this repeats go in the next simplification.
+ */
 #include "loops.h"
 
 typedef struct {
@@ -32,12 +33,15 @@ static bool make_load_safe(Hoisting *h, const IrNode *load)
         return false;
     if (load->op == IR_GET_FIELD)
         return load->field->access & CF_ACC_STATIC || require_instance(h, base, load->field->owner);
-    return require_instance(h, base, load->holder) && require(h, (IrTest){IR_BELOW, load->inputs[1], ir_unary(&h->l->folder, IR_LENGTH, IR_INT, base)});
+    return require_instance(h, base, load->holder) &&
+           require(h, (IrTest){IR_BELOW, load->inputs[1],
+                               ir_unary(&h->l->folder, IR_LENGTH, IR_INT, base)});
 }
 
 static bool is_class_of_array(Hoisting *h, const IrNode *cls)
 {
-    const LkClass *known = cls->op == IR_CLASS_OF ? ir_stamp(&h->l->folder, ir_actual(cls->inputs[0])).cls : NULL;
+    const LkClass *known =
+        cls->op == IR_CLASS_OF ? ir_stamp(&h->l->folder, ir_actual(cls->inputs[0])).cls : NULL;
 
     return known && known->component;
 }
@@ -50,7 +54,8 @@ static bool make_safe(Hoisting *h, const IrNode *node)
     switch (node->op) {
     case IR_DIV:
     case IR_REM:
-        return ir_is_floating(node->type) || require(h, (IrTest){IR_NE, node->inputs[1], ir_number(graph, node->type, 0)});
+        return ir_is_floating(node->type) ||
+               require(h, (IrTest){IR_NE, node->inputs[1], ir_number(graph, node->type, 0)});
     case IR_LENGTH:
     case IR_CLASS_OF:
         return require(h, ir_non_null(graph, node->inputs[0]));

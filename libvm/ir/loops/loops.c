@@ -35,7 +35,8 @@ bool may_guard_entry(const Loop *l, IrReason reason)
 {
     IrHost *host = l->graph->host;
 
-    return host->uses_profile && !host->has_trapped(host, l->poll->state->method, l->poll->state->bci, reason);
+    return host->uses_profile &&
+           !host->has_trapped(host, l->poll->state->method, l->poll->state->bci, reason);
 }
 
 static IrNode *value_at_entry(IrNode *value, void *header)
@@ -73,7 +74,8 @@ static bool is_counted_test(const Loop *l, IrNode *node, Counted *counted)
     IrTest test = ir_test_of(node);
     IrBlock *const *ways = node->block->successors;
 
-    if (test.a->type != IR_INT || (node->op == IR_IF && ir_loop_has(l->loop, ways[0]) == ir_loop_has(l->loop, ways[1])))
+    if (test.a->type != IR_INT ||
+        (node->op == IR_IF && ir_loop_has(l->loop, ways[0]) == ir_loop_has(l->loop, ways[1])))
         return false;
     if (node->op == IR_IF && !ir_loop_has(l->loop, ways[0]))
         test = ir_opposite(test);
@@ -86,7 +88,8 @@ static bool is_counted_test(const Loop *l, IrNode *node, Counted *counted)
     counted->test = node;
     if (test.condition == IR_NE)
         return llabs(counted->stride) == 1;
-    return counted->stride > 0 ? test.condition == IR_LT || test.condition == IR_LE : test.condition == IR_GT || test.condition == IR_GE;
+    return counted->stride > 0 ? test.condition == IR_LT || test.condition == IR_LE
+                               : test.condition == IR_GT || test.condition == IR_GE;
 }
 
 bool find_counted(const Loop *l, Counted *counted)

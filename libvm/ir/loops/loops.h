@@ -13,7 +13,8 @@ typedef struct {
     IrState *entry_state;        /* NULL until it is needed */
 } Loop;
 
-/* Calls `pass` for each loop, inner ones first, and sweeps if one says that it has changed something. */
+/* Calls `pass` for each loop, inner ones first, and sweeps if one says that it has changed
+ * something. */
 void each_loop(IrGraph *graph, bool (*pass)(Loop *l));
 
 static inline bool is_invariant(const Loop *l, const IrNode *node)
@@ -41,7 +42,7 @@ typedef struct {
     IrNode *phi, *next; /* its value in this turn and in the next */
     IrNode *tested;     /* one of those two */
     IrNode *limit;
-    IrNode *test;       /* the if or guard */
+    IrNode *test; /* the if or guard */
     IrCondition condition;
     int64_t stride;
 } Counted;

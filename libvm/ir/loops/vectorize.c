@@ -11,7 +11,7 @@ typedef enum { OUTSIDE, INDEX, LANES, SUM } Role;
 typedef struct {
     WideLoop wide;
     Loop *l;
-    uint8_t *roles;  /* a Role for each id */
+    uint8_t *roles; /* a Role for each id */
     uint32_t lane_size, broadcast_count, sum_count;
     IrNode *accesses[MOST_ACCESSES];
     uint32_t access_count;
@@ -29,7 +29,10 @@ static Role role_of(const Plan *plan, const IrNode *node)
 static char lane_kind(const Plan *plan, IrType type)
 {
     if (type == IR_INT)
-        return plan->lane_size == 1 ? 'B' : plan->lane_size == 2 ? 'S' : plan->lane_size == 4 ? 'I' : 0;
+        return plan->lane_size == 1   ? 'B'
+               : plan->lane_size == 2 ? 'S'
+               : plan->lane_size == 4 ? 'I'
+                                      : 0;
     if (type == IR_FLOAT)
         return plan->lane_size == 4 ? 'F' : 0;
     return plan->lane_size != 8 ? 0 : type == IR_LONG ? 'J' : type == IR_DOUBLE ? 'D' : 0;
@@ -85,8 +88,9 @@ static bool plan_access(Plan *plan, IrNode *access)
     uint32_t size = lk_type_size(access->kind);
 
     plan->lane_size = plan->lane_size ? plan->lane_size : size;
-    if (access->kind == 'L' || !is_ordinary(access) || size != plan->lane_size || plan->access_count == MOST_ACCESSES ||
-        role_of(plan, access->inputs[0]) != OUTSIDE || role_of(plan, access->inputs[1]) != INDEX)
+    if (access->kind == 'L' || !is_ordinary(access) || size != plan->lane_size ||
+        plan->access_count == MOST_ACCESSES || role_of(plan, access->inputs[0]) != OUTSIDE ||
+        role_of(plan, access->inputs[1]) != INDEX)
         return false;
     plan->accesses[plan->access_count++] = access;
     return is_load(access) ? plan_result(plan, access) : plan_operand(plan, access->inputs[2]);
@@ -98,7 +102,8 @@ static bool plan_sum(Plan *plan, const IrNode *add, uint32_t side)
     const IrNode *phi = add->inputs[side];
 
     plan->roles[add->id] = SUM;
-    return phi->op == IR_PHI && phi->inputs[1] == add && add->use_count == 1 && lane_kind(plan, add->type) == (add->type == IR_INT ? 'I' : 'J') &&
+    return phi->op == IR_PHI && phi->inputs[1] == add && add->use_count == 1 &&
+           lane_kind(plan, add->type) == (add->type == IR_INT ? 'I' : 'J') &&
            ir_is_integer(add->type) && plan_operand(plan, add->inputs[!side]) && ++plan->sum_count;
 }
 
@@ -109,11 +114,14 @@ static bool plan_node(Plan *plan, IrNode *node)
     for (uint32_t side = 0; side < 2 && node->op == IR_ADD; side++) {
         if (role_of(plan, node->inputs[side]) == SUM)
             return plan_sum(plan, node, side);
-        if (role_of(plan, node->inputs[side]) == INDEX && role_of(plan, node->inputs[!side]) == OUTSIDE)
+        if (role_of(plan, node->inputs[side]) == INDEX &&
+            role_of(plan, node->inputs[!side]) == OUTSIDE)
             return (plan->roles[node->id] = INDEX);
     }
     if (node->op == IR_NARROW)
-        return lk_type_size(node->kind) >= plan->lane_size && role_of(plan, node->inputs[0]) == LANES && plan_operand(plan, node->inputs[0]) && plan_result(plan, node);
+        return lk_type_size(node->kind) >= plan->lane_size &&
+               role_of(plan, node->inputs[0]) == LANES && plan_operand(plan, node->inputs[0]) &&
+               plan_result(plan, node);
     char kind = lane_kind(plan, node->type);
     if (!kind || !strchr(kinds_with(node), kind))
         return false;
@@ -138,7 +146,8 @@ static bool make_plan(Plan *plan)
     IR_EACH_NODE(plan->l->last_certain, node)
         if (node->op != IR_GOTO && !plan_node(plan, node))
             return false;
-    return plan->l->poll->next == header->last && plan->access_count && phi_count == plan->sum_count + 1 &&
+    return plan->l->poll->next == header->last && plan->access_count &&
+           phi_count == plan->sum_count + 1 &&
            plan->most_live + plan->broadcast_count + plan->sum_count <= MOST_VECTORS;
 }
 
@@ -154,7 +163,8 @@ static IrNode *limit_if_apart(Plan *plan, IrNode *limit)
                 continue;
             if (a->inputs[0] == b->inputs[0])
                 return NULL;
-            limit = ir_make(graph, IR_SELECT, IR_INT, a->inputs[0], b->inputs[0], ir_number(graph, IR_INT, INT32_MIN), limit);
+            limit = ir_make(graph, IR_SELECT, IR_INT, a->inputs[0], b->inputs[0],
+                            ir_number(graph, IR_INT, INT32_MIN), limit);
             limit->condition = IR_EQ;
             limit = ir_emit(&plan->l->folder, limit);
         }
@@ -177,11 +187,14 @@ static void copy_as_vector(Plan *plan, const IrNode *node)
 {
     WideLoop *wide = &plan->wide;
     IrNode *copy = ir_node_copy(plan->l->graph, node);
-    bool is_access = is_load(node) || is_store(node), is_shift = node->op >= IR_SHL && node->op <= IR_USHR;
+    bool is_access = is_load(node) || is_store(node),
+         is_shift = node->op >= IR_SHL && node->op <= IR_USHR;
 
     for (uint32_t i = 0; i < node->input_count; i++) {
         bool is_lanes = is_access ? i == 2 : !is_shift || !i;
-        copy->inputs[i] = is_lanes && role_of(plan, node->inputs[i]) == OUTSIDE ? broadcast(plan, node->inputs[i]) : copy_of(node->inputs[i], wide);
+        copy->inputs[i] = is_lanes && role_of(plan, node->inputs[i]) == OUTSIDE
+                              ? broadcast(plan, node->inputs[i])
+                              : copy_of(node->inputs[i], wide);
     }
     if (node->op == IR_NARROW) {
         wide->copies[node->id] = copy->inputs[0];
@@ -232,8 +245,10 @@ static bool vectorize(Loop *l)
     IrNode *next = ir_binary_with(&l->folder, IR_ADD, copy_of(wide->counted.phi, wide), width);
     next->flags |= IR_NO_OVERFLOW;
     IR_EACH_PHI(l->loop->header, phi)
-        ir_phi_add(l->graph, copy_of(phi, wide), phi == wide->counted.phi ? next : copy_of(phi->inputs[1], wide));
-    ir_insert(wide->exit, ir_node_new(l->graph, IR_END_VECTORS, IR_VOID, 0, NULL), wide->exit->last);
+        ir_phi_add(l->graph, copy_of(phi, wide),
+                   phi == wide->counted.phi ? next : copy_of(phi->inputs[1], wide));
+    ir_insert(wide->exit, ir_node_new(l->graph, IR_END_VECTORS, IR_VOID, 0, NULL),
+              wide->exit->last);
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* The loop that unrolling and vectorising put before the original, which runs the turns left over. */
+/* The loop that unrolling and vectorising put before the original, which runs the turns left over.
+ */
 #include "loops.h"
 
 enum { LARGEST_STRIDE = 1024, FEWEST_TURNS = 8 };
@@ -9,9 +10,10 @@ bool find_simple_loop(Loop *l, WideLoop *wide)
     Counted *counted = &wide->counted;
 
     *wide = (WideLoop){.original = l};
-    return l->loop->end == header->order + 2 && header->predecessor_count == 2 && l->last_certain->last->op == IR_GOTO && turns_of(l) >= FEWEST_TURNS &&
-           find_counted(l, counted) && counted->test == header->last && counted->tested == counted->phi &&
-           llabs(counted->stride) <= LARGEST_STRIDE;
+    return l->loop->end == header->order + 2 && header->predecessor_count == 2 &&
+           l->last_certain->last->op == IR_GOTO && turns_of(l) >= FEWEST_TURNS &&
+           find_counted(l, counted) && counted->test == header->last &&
+           counted->tested == counted->phi && llabs(counted->stride) <= LARGEST_STRIDE;
 }
 
 /* The copy tests strictly, and the limit is kept from wrapping. */
@@ -24,8 +26,10 @@ IrNode *wide_limit(WideLoop *wide, uint32_t width)
 
     /* The counter must not wrap when the copy steps past its last turn either. */
     if (llabs(stride) > 1 || is_inclusive)
-        limit = ir_binary_with(f, stride > 0 ? IR_MIN : IR_MAX, limit, (stride > 0 ? INT32_MAX : INT32_MIN) - stride);
-    limit = ir_binary_with(f, stride > 0 ? IR_MAX : IR_MIN, limit, (stride > 0 ? INT32_MIN : INT32_MAX) + margin);
+        limit = ir_binary_with(f, stride > 0 ? IR_MIN : IR_MAX, limit,
+                               (stride > 0 ? INT32_MAX : INT32_MIN) - stride);
+    limit = ir_binary_with(f, stride > 0 ? IR_MAX : IR_MIN, limit,
+                           (stride > 0 ? INT32_MIN : INT32_MAX) + margin);
     return ir_binary_with(f, IR_SUB, limit, margin);
 }
 

@@ -33,14 +33,14 @@ struct Compiled {
     uint32_t number, traps;
     const uint8_t *start;
     uint32_t size, instructions_size, hot_size; /* the last leaves out the slow paths */
-    uint32_t frame_size;     /* without its return address */
+    uint32_t frame_size;                        /* without its return address */
 
     Site *sites; /* by offset */
     uint8_t *records;
-    VmMethod **methods;   /* whose work it does, its own first */
-    VmMethod **assumed;   /* to have no overrider */
-    int32_t *call_sites;  /* the identity hashes of those whose targets it has folded */
-    VmClass **classes;    /* those that could be unloaded, up to a NULL; or NULL */
+    VmMethod **methods;  /* whose work it does, its own first */
+    VmMethod **assumed;  /* to have no overrider */
+    int32_t *call_sites; /* the identity hashes of those whose targets it has folded */
+    VmClass **classes;   /* those that could be unloaded, up to a NULL; or NULL */
     HeldRoot *roots;
     uint32_t site_count, method_count, assumed_count, call_site_count, root_count;
 
@@ -68,7 +68,7 @@ size_t code_cache_used(void);
 /* sites.c */
 
 typedef enum {
-    SITE_GUARD,    /* it is only ever left from */
+    SITE_GUARD, /* it is only ever left from */
     SITE_CALL,
     SITE_HANDLED,  /* a call with a handler */
     SITE_UNCAUGHT, /* a call whose handler is the interpreter's to find */
@@ -85,10 +85,12 @@ typedef struct {
     uint64_t values[FIRST_SLOT];
 } Registers;
 
-/* The frame's first word is kept for its true return address, once the one in the slot is patched. */
+/* The frame's first word is kept for its true return address, once the one in the slot is patched.
+ */
 static inline uint64_t *location_in(uintptr_t *return_slot, Location location)
 {
-    return location < FIRST_SLOT ? &((Registers *)return_slot - 1)->values[location] : (uint64_t *)return_slot + 2 + (location - FIRST_SLOT);
+    return location < FIRST_SLOT ? &((Registers *)return_slot - 1)->values[location]
+                                 : (uint64_t *)return_slot + 2 + (location - FIRST_SLOT);
 }
 
 typedef struct SiteWriter SiteWriter;
@@ -116,7 +118,8 @@ typedef struct {
 } LiveRoot;
 
 /* Returns the record, which for an equal guard may be an earlier one. `node` has the state. */
-uint32_t site_write(SiteWriter *writer, SiteKind kind, const IrNode *node, const LiveRoot *roots, uint32_t root_count);
+uint32_t site_write(SiteWriter *writer, SiteKind kind, const IrNode *node, const LiveRoot *roots,
+                    uint32_t root_count);
 void site_set_handler(SiteWriter *writer, uint32_t record, uint32_t offset);
 
 typedef struct {

@@ -22,12 +22,15 @@ enum { LARGEST_PIECE = UINT16_MAX - 1 };
 
 bool code_cache_open(size_t size, GError **error)
 {
-    void *first = mmap(executable, size, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+    void *first = mmap(executable, size, PROT_READ | PROT_EXEC,
+                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
 
     /* With an old size of 0, this maps the same pages again. */
     writable = first == MAP_FAILED ? first : mremap(first, 0, size, MREMAP_MAYMOVE);
     if (writable == MAP_FAILED || mprotect(writable, size, PROT_READ | PROT_WRITE) != 0) {
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot map %zu KiB for compiled code at %p: %s; --engine=threaded needs none", size >> 10, (void *)executable, g_strerror(errno));
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno),
+                    "cannot map %zu KiB for compiled code at %p: %s; --engine=threaded needs none",
+                    size >> 10, (void *)executable, g_strerror(errno));
         return false;
     }
     granule_count = size / GRANULE;
@@ -64,7 +67,8 @@ static size_t granules_for(size_t size)
 const uint8_t *code_cache_take(Compiled *owner, size_t size)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
-    size_t count = granules_for(size), first = count <= LARGEST_PIECE ? find_run(count) : granule_count;
+    size_t count = granules_for(size),
+           first = count <= LARGEST_PIECE ? find_run(count) : granule_count;
 
     if (first == granule_count)
         return NULL;

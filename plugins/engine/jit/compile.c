@@ -8,7 +8,8 @@ static void *copy_of(const GPtrArray *array)
     return g_memdup2(array->pdata, array->len * sizeof *array->pdata);
 }
 
-/* What the code depends on. It has the roots even if it was not made, so that they are given back. */
+/* What the code depends on. It has the roots even if it was not made, so that they are given back.
+ */
 static void hand_over(const Compilation *c, Compiled *code)
 {
     code->methods = copy_of(c->methods);
@@ -96,7 +97,8 @@ void compile(VmThread *thread, Task task)
     g_auto(Compilation) c = compilation_new(thread, task);
     Compiled *code = g_new(Compiled, 1);
 
-    *code = (Compiled){.method = task.record->method, .entry_bci = task.entry_bci, .level = task.level};
+    *code =
+        (Compiled){.method = task.record->method, .entry_bci = task.entry_bci, .level = task.level};
     if (options.stress_interval)
         make_stress_counter();
     use_class(&c, vm_method_owner(code->method));

@@ -25,7 +25,9 @@ static Constant *constant_for(Compilation *c, const VmObject *object, const VmCl
     Constant *constant = cf_arena_array(c->arena, Constant, 1);
     const VmClass *cls = vm_class_of(object);
 
-    constant->object = (IrObject){&cls->lk, cls->shape == VM_SHAPE_MIRROR ? &vm_mirror_class(object)->lk : NULL, vm_is_array(cls) ? vm_array_length(object) : 0, c->constants->len};
+    constant->object =
+        (IrObject){&cls->lk, cls->shape == VM_SHAPE_MIRROR ? &vm_mirror_class(object)->lk : NULL,
+                   vm_is_array(cls) ? vm_array_length(object) : 0, c->constants->len};
     constant->handle = vm_root(c->thread, object);
     constant->anchor = anchor;
     use_class(c, anchor);
@@ -58,7 +60,8 @@ VmHandle root_of_object(void *compilation, const IrObject *object)
     return constant->handle;
 }
 
-static IrNode *node_for(Compilation *c, VmValue value, char type, const VmClass *anchor, uint32_t stable_dimensions)
+static IrNode *node_for(Compilation *c, VmValue value, char type, const VmClass *anchor,
+                        uint32_t stable_dimensions)
 {
     if (!cf_type_is_reference(type) || !value.ref)
         return ir_number(c->host.graph, ir_type_of(type), value.j);
@@ -82,16 +85,23 @@ IrNode *fold_field(IrHost *host, const IrObject *object, const LkField *field)
     VmFieldTrust trust = vm_field_trust(vm_field(field));
     const char *type = field->descriptor->text;
 
-    if (trust == VM_TRUST_NONE || !has_field(object, field) || (trust == VM_TRUST_CALL_SITE && (host->is_exhaustive || c->task.record->recompilations >= MOST_RECOMPILATIONS)))
+    if (trust == VM_TRUST_NONE || !has_field(object, field) ||
+        (trust == VM_TRUST_CALL_SITE &&
+         (host->is_exhaustive || c->task.record->recompilations >= MOST_RECOMPILATIONS)))
         return NULL;
     RUNNING(c);
     VmValue value = vm_load(vm_decode(*holder->handle), field->offset, type[0]);
     if (!value.bits && trust != VM_TRUST_FINAL)
         return NULL;
     if (trust == VM_TRUST_CALL_SITE)
-        g_array_append_vals(c->call_sites, &(FoldedSite){holder->handle, vm_root(thread, vm_decode(value.ref)), field->offset}, 1);
-    const VmClass *anchor = field->access & CF_ACC_STATIC ? vm_class(field->owner) : object->mirrored ? vm_class(object->mirrored) : holder->anchor;
-    return node_for(c, value, type[0], anchor, trust == VM_TRUST_STABLE ? (uint32_t)strspn(type, "[") : 0);
+        g_array_append_vals(
+            c->call_sites,
+            &(FoldedSite){holder->handle, vm_root(thread, vm_decode(value.ref)), field->offset}, 1);
+    const VmClass *anchor = field->access & CF_ACC_STATIC ? vm_class(field->owner)
+                            : object->mirrored            ? vm_class(object->mirrored)
+                                                          : holder->anchor;
+    return node_for(c, value, type[0], anchor,
+                    trust == VM_TRUST_STABLE ? (uint32_t)strspn(type, "[") : 0);
 }
 
 IrNode *fold_element(IrHost *host, const IrObject *array, int32_t index)
@@ -103,6 +113,10 @@ IrNode *fold_element(IrHost *host, const IrObject *array, int32_t index)
     if (!holder->stable_dimensions || index < 0 || index >= array->length)
         return NULL;
     RUNNING(c);
-    VmValue value = vm_load(vm_decode(*holder->handle), VM_ARRAY_DATA_OFFSET + ((size_t)index << cls->element_shift), cls->element_type);
-    return value.bits ? node_for(c, value, cls->element_type, holder->anchor, holder->stable_dimensions - 1U) : NULL;
+    VmValue value =
+        vm_load(vm_decode(*holder->handle),
+                VM_ARRAY_DATA_OFFSET + ((size_t)index << cls->element_shift), cls->element_type);
+    return value.bits ? node_for(c, value, cls->element_type, holder->anchor,
+                                 holder->stable_dimensions - 1U)
+                      : NULL;
 }

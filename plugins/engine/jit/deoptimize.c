@@ -26,7 +26,7 @@ typedef struct {
     VmThread *thread;
     GArray *frames; /* the outermost first */
     GArray *virtuals;
-    GArray *values;  /* of FrameValue, where a reference is a handle */
+    GArray *values; /* of FrameValue, where a reference is a handle */
     const char *identity;
     uintptr_t area_start, area_size; /* where the frame has its objects */
 } Rebuild;
@@ -38,7 +38,8 @@ static void add_value(const Rebuild *r, FrameValue value)
     g_array_append_val(r->values, value);
 }
 
-static guint read_values(const Rebuild *r, ValueReader *reader, uint32_t count, const VmClass *owner)
+static guint read_values(const Rebuild *r, ValueReader *reader, uint32_t count,
+                         const VmClass *owner)
 {
     guint first = r->values->len;
 
@@ -49,13 +50,15 @@ static guint read_values(const Rebuild *r, ValueReader *reader, uint32_t count, 
     return first;
 }
 
-static void read_frames(const Rebuild *r, const Compiled *code, const uint8_t *record, uintptr_t *slot)
+static void read_frames(const Rebuild *r, const Compiled *code, const uint8_t *record,
+                        uintptr_t *slot)
 {
     Frame frame = {.info = frame_read(code, record)};
 
     if (frame.info.outer)
         read_frames(r, code, frame.info.outer, slot);
-    frame.first = read_values(r, &(ValueReader){frame.info.values, slot, 0}, frame.info.count, vm_method_owner(frame.info.method));
+    frame.first = read_values(r, &(ValueReader){frame.info.values, slot, 0}, frame.info.count,
+                              vm_method_owner(frame.info.method));
     g_array_append_val(r->frames, frame);
 }
 
@@ -83,7 +86,8 @@ static void finish_call(const Rebuild *r, uint64_t result)
 
     cf_decode(frame->method->code, frame->bci, &call);
     CfStackEffect effect = cf_stack_effect(frame->method->lk.owner->file, &call);
-    add_value(r, (FrameValue){effect.type == 'L' ? VALUE_REFERENCE : VALUE_NUMBER, {.bits = result}});
+    add_value(r,
+              (FrameValue){effect.type == 'L' ? VALUE_REFERENCE : VALUE_NUMBER, {.bits = result}});
     frame->count += effect.pushes != 0;
     frame->bci += call.length;
 }
@@ -102,7 +106,10 @@ static VmObject *cached_box(const Rebuild *r, const Virtual *box)
 {
     VmValue value = value_at(r, box->first);
     const VmObject *cache = vm_decode(value_at(r, box->first + 1).ref);
-    uint64_t index = (uint64_t)(ir_field_at(&box->info.cls->lk, 0)->descriptor->text[0] == 'J' ? value.j : value.i) - (uint64_t)LEAST_CACHED;
+    uint64_t index =
+        (uint64_t)(ir_field_at(&box->info.cls->lk, 0)->descriptor->text[0] == 'J' ? value.j
+                                                                                  : value.i) -
+        (uint64_t)LEAST_CACHED;
 
     return index < (uint64_t)vm_array_length(cache) ? vm_array_load(cache, index) : NULL;
 }
@@ -132,11 +139,16 @@ static void lock_virtual(const Rebuild *r, const Virtual *virtual)
         vm_lock(r->thread, vm_deref(virtual->object), (const VmValue *)r->identity);
 }
 
-/* The interpreter may let them escape, so the frame's objects on the stack are copied to the heap. */
+/* The interpreter may let them escape, so the frame's objects on the stack are copied to the heap.
+ */
 static void read_stack_object(const Rebuild *r, const VmObject *object)
 {
     VmClass *cls = vm_class_of(object);
-    Virtual copy = {{cls, .count = vm_is_array(cls) ? (uint32_t)vm_array_length(object) : ir_field_count(&cls->lk)}, r->values->len, .on_stack = object, .status = object->status};
+    Virtual copy = {{cls, .count = vm_is_array(cls) ? (uint32_t)vm_array_length(object)
+                                                    : ir_field_count(&cls->lk)},
+                    r->values->len,
+                    .on_stack = object,
+                    .status = object->status};
     size_t offset;
 
     for (guint i = 0; i < r->virtuals->len; i++)
@@ -144,7 +156,8 @@ static void read_stack_object(const Rebuild *r, const VmObject *object)
             return;
     for (uint32_t i = 0; i < copy.info.count; i++) {
         char type = place_of(cls, i, &offset);
-        add_value(r, (FrameValue){cf_type_is_reference(type) ? VALUE_REFERENCE : VALUE_NUMBER, vm_load(object, offset, type)});
+        add_value(r, (FrameValue){cf_type_is_reference(type) ? VALUE_REFERENCE : VALUE_NUMBER,
+                                  vm_load(object, offset, type)});
     }
     g_array_append_val(r->virtuals, copy);
 }
@@ -152,7 +165,9 @@ static void read_stack_object(const Rebuild *r, const VmObject *object)
 static void read_stack_objects(const Rebuild *r)
 {
     for (guint i = 0, count = r->values->len; i < count; i++) {
-        const VmObject *object = g_array_index(r->values, FrameValue, i).kind == VALUE_REFERENCE ? vm_decode(value_at(r, i).ref) : NULL;
+        const VmObject *object = g_array_index(r->values, FrameValue, i).kind == VALUE_REFERENCE
+                                     ? vm_decode(value_at(r, i).ref)
+                                     : NULL;
         if (vm_is_on_stack(vm_encode(object)) && (uintptr_t)object - r->area_start < r->area_size)
             read_stack_object(r, object);
     }
@@ -176,15 +191,18 @@ static void replace_stack_object(const Rebuild *r, const Virtual *copy)
 static VmObject *object_for(const Rebuild *r, Virtual *virtual)
 {
     VirtualInfo *info = &virtual->info;
-    bool may_be_real = info->kind == IR_REAL || info->kind == IR_REAL_OR_BOXED, is_box = info->kind == IR_BOXED || info->kind == IR_REAL_OR_BOXED;
-    VmObject *existing = may_be_real ? vm_decode(value_at(r, virtual->first + --info->count).ref) : NULL;
+    bool may_be_real = info->kind == IR_REAL || info->kind == IR_REAL_OR_BOXED,
+         is_box = info->kind == IR_BOXED || info->kind == IR_REAL_OR_BOXED;
+    VmObject *existing =
+        may_be_real ? vm_decode(value_at(r, virtual->first + --info->count).ref) : NULL;
 
     existing = existing || !is_box ? existing : cached_box(r, virtual);
     info->count = existing ? 0 : is_box ? 1 : info->count;
     info->kind = 0;
     if (existing)
         return existing;
-    return vm_is_array(info->cls) ? vm_new_array(r->thread, info->cls, (int32_t)info->count) : vm_new(r->thread, info->cls);
+    return vm_is_array(info->cls) ? vm_new_array(r->thread, info->cls, (int32_t)info->count)
+                                  : vm_new(r->thread, info->cls);
 }
 
 /* The runtime frees a reserve as it throws OutOfMemoryError, so a second try is worth while. The
@@ -243,7 +261,8 @@ static void make_objects(const Rebuild *r)
 
 static Op *op_for(const Code *code, const FrameInfo *frame, bool is_top)
 {
-    uint32_t index = frame->resume == IR_ENTERED ? 0 : ((const uint32_t *)vm_widen(code->op_of_bci))[frame->bci];
+    uint32_t index =
+        frame->resume == IR_ENTERED ? 0 : ((const uint32_t *)vm_widen(code->op_of_bci))[frame->bci];
     OpKind kind = code->info[index].kind;
     Op *op = (Op *)&code->ops[index];
 
@@ -261,7 +280,8 @@ static Resume push_frames(const Rebuild *r, VmValue *fp)
         Frame *frame = &g_array_index(r->frames, Frame, n);
         interp_entry(r->thread, frame->info.method);
         const Code *code = interp_unfused_code(r->thread, frame->info.method);
-        *header_of(fp) = n ? (Header){place.fp, vm_narrow(place.op), vm_narrow(code->ops)} : interp_first_header(fp, code->ops);
+        *header_of(fp) = n ? (Header){place.fp, vm_narrow(place.op), vm_narrow(code->ops)}
+                           : interp_first_header(fp, code->ops);
         memset(fp, 0, (code->frame_size - HEADER_SLOTS) * sizeof *fp);
         for (uint32_t i = 0; i < frame->info.count; i++)
             fp[i + (i > code->monitor ? SPARE_REGISTERS - 1 : 0)] = value_at(r, frame->first + i);
@@ -272,7 +292,8 @@ static Resume push_frames(const Rebuild *r, VmValue *fp)
     }
     for (VmLock *lock = r->thread->lock_base; lock < r->thread->lock_top; lock++)
         if (is_frame_lock(r, lock, r->frames->len))
-            lock->frame = g_array_index(r->frames, Frame, (const char *)lock->frame - r->identity).fp;
+            lock->frame =
+                g_array_index(r->frames, Frame, (const char *)lock->frame - r->identity).fp;
     return place;
 }
 
@@ -283,7 +304,10 @@ static void account(VmThread *thread, Compiled *code, const SiteInfo *site)
 
     totals.deoptimized++;
     report_deoptimized(code, frame.method, site->kind == SITE_GUARD ? site->cause_bci : frame.bci,
-                       site->kind == SITE_GUARD ? ir_reason_names[site->reason] : vm_failed(thread) ? "exception" : code->state == CODE_INVALID ? "invalid" : "replaced");
+                       site->kind == SITE_GUARD      ? ir_reason_names[site->reason]
+                       : vm_failed(thread)           ? "exception"
+                       : code->state == CODE_INVALID ? "invalid"
+                                                     : "replaced");
     if (site->kind == SITE_GUARD) {
         interp_entry(thread, frame.method);
         note_trap(code, frame.method, site->cause_bci, site->reason);
@@ -299,9 +323,16 @@ static void account(VmThread *thread, Compiled *code, const SiteInfo *site)
 static Resume rebuild(VmThread *thread, uintptr_t *slot, Compiled *code)
 {
     VM_SCOPE(thread);
-    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame)), virtuals = g_array_new(FALSE, FALSE, sizeof(Virtual));
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame)),
+                      virtuals = g_array_new(FALSE, FALSE, sizeof(Virtual));
     g_autoptr(GArray) values = g_array_sized_new(FALSE, FALSE, sizeof(FrameValue), 32);
-    const Rebuild r = {thread, frames, virtuals, values, frame_identity(thread->entry, slot, code), (uintptr_t)slot + thread->stack_area_offset, code->frame_size + sizeof *slot};
+    const Rebuild r = {thread,
+                       frames,
+                       virtuals,
+                       values,
+                       frame_identity(thread->entry, slot, code),
+                       (uintptr_t)slot + thread->stack_area_offset,
+                       code->frame_size + sizeof *slot};
     SiteInfo site;
 
     site_find(code, return_address(slot), &site);

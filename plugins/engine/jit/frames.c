@@ -16,7 +16,8 @@ char *frame_identity(const VmEntry *entry, const uintptr_t *slot, const Compiled
 static void visit_entries(VmEntry *entry, void *visit)
 {
     for (; entry; entry = entry->previous) {
-        for (uintptr_t *slot = (uintptr_t *)entry->slots; entry->pc == COMPILED_ENTRY && *slot != gates.leave;) {
+        for (uintptr_t *slot = (uintptr_t *)entry->slots;
+             entry->pc == COMPILED_ENTRY && *slot != gates.leave;) {
             Compiled *code = code_at_address(return_address(slot));
             ((void (*)(uintptr_t *, Compiled *))visit)(slot, code);
             slot = caller_slot(slot, code);
@@ -41,7 +42,8 @@ static bool next_compiled_frame(const VmEntry *entry, VmFrame *frame)
 
     frame->pc = code ? frame_read(code, frame->pc).outer : NULL;
     if (!frame->pc) {
-        const uintptr_t *slot = code ? caller_slot(frame->place, code) : (const uintptr_t *)entry->slots;
+        const uintptr_t *slot =
+            code ? caller_slot(frame->place, code) : (const uintptr_t *)entry->slots;
         if (!slot || *slot == gates.leave)
             return false;
         frame->place = slot;
@@ -60,7 +62,8 @@ static bool next_compiled_frame(const VmEntry *entry, VmFrame *frame)
 
 bool next_frame(const VmEntry *entry, VmFrame *frame)
 {
-    return entry->pc == COMPILED_ENTRY ? next_compiled_frame(entry, frame) : interp_next_frame(entry, frame);
+    return entry->pc == COMPILED_ENTRY ? next_compiled_frame(entry, frame)
+                                       : interp_next_frame(entry, frame);
 }
 
 /* The code's own method has the references of all that are inlined in it. */
@@ -70,7 +73,8 @@ void visit_frame(const VmFrame *frame, VmVisitor *visitor)
 
     if (!frame->place)
         interp_visit_frame(frame, visitor);
-    else if (!frame_read(code_of_frame(frame), frame->pc).outer && site_find(code_of_frame(frame), return_address(frame->place), &site))
+    else if (!frame_read(code_of_frame(frame), frame->pc).outer &&
+             site_find(code_of_frame(frame), return_address(frame->place), &site))
         site_visit_roots(&site, (uintptr_t *)frame->place, visitor);
 }
 
@@ -78,7 +82,8 @@ VmRef read_reference(const VmFrame *frame, uint32_t index)
 {
     if (!frame->place)
         return frame->slots[index].ref;
-    ValueReader reader = {frame_read(code_of_frame(frame), frame->pc).values, (uintptr_t *)frame->place, 0};
+    ValueReader reader = {frame_read(code_of_frame(frame), frame->pc).values,
+                          (uintptr_t *)frame->place, 0};
     FrameValue local = value_read(&reader);
     while (index--)
         local = value_read(&reader);

@@ -31,7 +31,8 @@ static void watch_changed(VmThread *thread, VmMethod *method)
 }
 
 VM_PLUGIN_EXPORT const VmEnginePlugin vm_engine_plugin = {
-    .info = {VM_ABI_VERSION, "jit", "interprets, and compiles what is hot at two levels", option_entries},
+    .info = {VM_ABI_VERSION, "jit", "interprets, and compiles what is hot at two levels",
+             option_entries},
     .call = interp_enter,
     .next_frame = next_frame,
     .visit_frame = visit_frame,

@@ -41,9 +41,9 @@ typedef struct Record {
     uint32_t calls_before, turns;  /* at, and since, the last failure of optimised code */
     _Atomic uint16_t reasons;      /* a bit for each that it has trapped for anywhere */
     uint8_t prunings_undone, recompilations;
-    uint8_t queued;                /* see queue.c */
+    uint8_t queued; /* see queue.c */
     bool is_refused;
-    uint8_t flushes; /* that have taken its code */
+    uint8_t flushes;       /* that have taken its code */
     void *_Atomic summary; /* see escape.c */
     struct Record *next;
 } Record;
@@ -129,7 +129,7 @@ static inline void end_running(VmThread *const *thread)
 }
 
 /* The thread may touch objects until the end of the enclosing block. */
-#define RUNNING(compilation) \
+#define RUNNING(compilation)                                                              \
     __attribute__((cleanup(end_running))) VmThread *const thread = (compilation)->thread; \
     vm_leave_safe(thread)
 
@@ -157,11 +157,13 @@ void forget_summary(Record *record);
 
 /* "Foo.bar(I)V", with the loop that is entered if there is one. The caller frees it. */
 char *task_name(const VmMethod *method, int32_t entry_bci);
-void report_inlining(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined, const char *reason);
+void report_inlining(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined,
+                     const char *reason);
 void report_pass(IrHost *host, IrGraph *graph, const char *pass);
 void report_compiled(const Compiled *code, int64_t nanos);
 void report_refused(Task task, const char *reason);
-void report_deoptimized(const Compiled *code, const VmMethod *method, uint32_t bci, const char *reason);
+void report_deoptimized(const Compiled *code, const VmMethod *method, uint32_t bci,
+                        const char *reason);
 void report_invalidated(const Compiled *code, const char *reason);
 void report_verdict(const IrGraph *graph, const IrVerdict *verdict, const char *outcome);
 const VmDatum *summarize(void);
@@ -174,7 +176,8 @@ bool install(Compilation *c, Compiled *code);
 void discard(Compiled *code);
 /* Keeps calls from entering it. The caller holds jit_lock. */
 void retire(Compiled *code);
-/* Frees retired code that has no frames, if there is enough of it; or when the cache `is_full`, what it must. */
+/* Frees retired code that has no frames, if there is enough of it; or when the cache `is_full`,
+ * what it must. */
 void reclaim(VmThread *thread, bool is_full);
 void note_change(VmThread *thread, VmChange change, void *subject);
 /* With the world stopped. */

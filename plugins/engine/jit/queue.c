@@ -3,7 +3,8 @@
 
 enum {
     MOST_THREADS = 4,
-    /* An idle thread looks again for a while before it sleeps, as a wake-up costs the program more. */
+    /* An idle thread looks again for a while before it sleeps, as a wake-up costs the program more.
+     */
     NAP_MICROS = 500,
     NAPS = 40,
     STACK_TO_COMPILE = 192 << 10,
@@ -90,7 +91,8 @@ static bool claim(Task task)
 
 void request(VmThread *thread, Task task)
 {
-    bool has_stack = (const char *)__builtin_frame_address(0) > thread->c_stack_limit + STACK_TO_COMPILE;
+    bool has_stack =
+        (const char *)__builtin_frame_address(0) > thread->c_stack_limit + STACK_TO_COMPILE;
 
     if (!vm_can_compile() || !claim(task))
         return;

@@ -59,7 +59,8 @@ uint32_t *record_counters(Record *record, uint32_t bci, IrCounterKind kind, uint
     Note *note = note_at(record, bci, kind, count);
 
     if (count && !note->counters)
-        note->counters = vm_narrow(vm_class_alloc(vm_method_owner(record->method), count * sizeof(uint32_t)));
+        note->counters =
+            vm_narrow(vm_class_alloc(vm_method_owner(record->method), count * sizeof(uint32_t)));
     if (count && kind == IR_OF_METHOD)
         record->calls = vm_widen(note->counters);
     return note ? vm_widen(note->counters) : NULL;
@@ -71,7 +72,8 @@ bool record_has_trap(const Record *record, uint32_t bci, IrReason reason)
         return false;
     JIT_LOCKED;
     const Note *note = note_at((Record *)record, bci, IR_OF_INSTRUCTION, false);
-    return (note && note->reasons >> reason & 1) || (reason == IR_REASON_UNREACHED && record->prunings_undone >= MOST_PRUNINGS_UNDONE);
+    return (note && note->reasons >> reason & 1) ||
+           (reason == IR_REASON_UNREACHED && record->prunings_undone >= MOST_PRUNINGS_UNDONE);
 }
 
 bool record_trap(Record *record, uint32_t bci, IrReason reason)
@@ -82,7 +84,8 @@ bool record_trap(Record *record, uint32_t bci, IrReason reason)
 
     note->reasons |= 1U << reason;
     record->reasons |= (uint16_t)(1U << reason);
-    record->prunings_undone += is_new && reason == IR_REASON_UNREACHED && record->prunings_undone < MOST_PRUNINGS_UNDONE;
+    record->prunings_undone +=
+        is_new && reason == IR_REASON_UNREACHED && record->prunings_undone < MOST_PRUNINGS_UNDONE;
     return is_new;
 }
 
@@ -91,7 +94,8 @@ static void forget_seen_classes(const Record *record)
     for (guint i = 0; record->notes && i < record->notes->len; i++) {
         Note note = g_array_index(record->notes, Note, i);
         uint32_t *row = vm_widen(note.counters);
-        for (uint32_t n = 0; note.key % (1 << KIND_BITS) == IR_OF_CLASSES && n < IR_CLASS_ROWS; n++, row += 2)
+        for (uint32_t n = 0; note.key % (1 << KIND_BITS) == IR_OF_CLASSES && n < IR_CLASS_ROWS;
+             n++, row += 2)
             if (row[0] && vm_is_unloading(vm_widen(row[0])))
                 row[0] = row[1] = 0;
     }

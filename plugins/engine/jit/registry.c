@@ -23,7 +23,8 @@ void retire(Compiled *code)
     if (code->state != CODE_IN_USE)
         return;
     Record *record = find_record(code->method);
-    Compiled **link = code->entry_bci == IR_USUAL_ENTRY ? &record->code[code->level] : &record->loop_entries;
+    Compiled **link =
+        code->entry_bci == IR_USUAL_ENTRY ? &record->code[code->level] : &record->loop_entries;
 
     while (*link != code)
         link = &(*link)->next_entry;
@@ -44,7 +45,8 @@ static bool still_holds(const Compilation *c, Compiled *code)
     for (uint32_t i = 0; i < code->call_site_count; i++) {
         const FoldedSite *folded = &g_array_index(c->call_sites, FoldedSite, i);
         folded_call_sites = folded_call_sites ? folded_call_sites : g_hash_table_new(NULL, NULL);
-        g_hash_table_add(folded_call_sites, GINT_TO_POINTER(code->call_sites[i] = vm_identity_hash(vm_deref(folded->site))));
+        g_hash_table_add(folded_call_sites, GINT_TO_POINTER(code->call_sites[i] = vm_identity_hash(
+                                                                vm_deref(folded->site))));
         if (vm_load_ref(vm_deref(folded->site), folded->offset) != vm_deref(folded->target))
             return false;
     }
@@ -78,10 +80,11 @@ void discard(Compiled *code)
 {
     for (uint32_t i = 0; i < code->root_count; i++)
 
-            vm_class_release(code->roots[i].anchor, code->roots[i].slot);
+        vm_class_release(code->roots[i].anchor, code->roots[i].slot);
     if (code->start)
         code_cache_give_back(code->start, code->size);
-    void *parts[] = {code->sites, code->records, code->methods, code->assumed, code->call_sites, code->classes, code->roots, code};
+    void *parts[] = {code->sites,      code->records, code->methods, code->assumed,
+                     code->call_sites, code->classes, code->roots,   code};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         g_free(parts[i]);
 }
@@ -190,7 +193,9 @@ static bool is_folded_call_site(VmHandle site)
 {
     JIT_LOCKED;
 
-    return folded_call_sites && g_hash_table_contains(folded_call_sites, GINT_TO_POINTER(vm_identity_hash(vm_deref(site))));
+    return folded_call_sites &&
+           g_hash_table_contains(folded_call_sites,
+                                 GINT_TO_POINTER(vm_identity_hash(vm_deref(site))));
 }
 
 void note_change(VmThread *thread, VmChange change, void *subject)

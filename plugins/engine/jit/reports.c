@@ -11,7 +11,8 @@ char *task_name(const VmMethod *method, int32_t entry_bci)
 {
     g_autofree char *name = ir_method_name(&method->lk);
 
-    return entry_bci == IR_USUAL_ENTRY ? g_steal_pointer(&name) : g_strdup_printf("%s@%d", name, entry_bci);
+    return entry_bci == IR_USUAL_ENTRY ? g_steal_pointer(&name)
+                                       : g_strdup_printf("%s@%d", name, entry_bci);
 }
 
 static bool is_selected(GPatternSpec *pattern, const VmMethod *method)
@@ -23,13 +24,21 @@ static bool is_selected(GPatternSpec *pattern, const VmMethod *method)
     return g_pattern_spec_match_string(pattern, name);
 }
 
-void report_inlining(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined, const char *reason)
+void report_inlining(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined,
+                     const char *reason)
 {
     g_autofree char *root = task_name(vm_method(host->graph->method), host->graph->entry_bci);
     g_autofree char *from = ir_method_name(caller->method), *name = ir_method_name(callee);
-    const VmDatum data[] = {{"compiling", .text = root}, {"caller", .text = from}, {"bci", caller->bci, NULL}, {"method", .text = name}, {"depth", caller->depth + 1, NULL}, {"reason", .text = reason}, {0}};
+    const VmDatum data[] = {{"compiling", .text = root},
+                            {"caller", .text = from},
+                            {"bci", caller->bci, NULL},
+                            {"method", .text = name},
+                            {"depth", caller->depth + 1, NULL},
+                            {"reason", .text = reason},
+                            {0}};
 
-    vm_report(TOPIC, is_inlined ? "inline" : "call", data, "%*s@%u %s %s: %s", 2 * caller->depth + 2, "", caller->bci, is_inlined ? "inline" : "call", name, reason);
+    vm_report(TOPIC, is_inlined ? "inline" : "call", data, "%*s@%u %s %s: %s",
+              2 * caller->depth + 2, "", caller->bci, is_inlined ? "inline" : "call", name, reason);
 }
 
 void report_pass(IrHost *host, IrGraph *graph, const char *pass)
@@ -64,7 +73,8 @@ static void write_perf_map(const Compiled *code, const char *name)
     }
     g_autofree char *one_line = g_strdelimit(g_strdup(name), "\n\r", ' ');
     if (file > 0)
-        dprintf(file, "%x %x L%u %s\n", (uint32_t)(uintptr_t)code->start, code->size, code->level, one_line);
+        dprintf(file, "%x %x L%u %s\n", (uint32_t)(uintptr_t)code->start, code->size, code->level,
+                one_line);
 }
 
 void report_compiled(const Compiled *code, int64_t nanos)
@@ -72,9 +82,12 @@ void report_compiled(const Compiled *code, int64_t nanos)
     if (!options.writes_perf_map && !options.asm_pattern && !vm_is_reported(TOPIC))
         return;
     g_autofree char *name = task_name(code->method, code->entry_bci);
-    const VmDatum data[] = {{"id", code->number, NULL}, {"method", .text = name}, {"level", code->level, NULL}, {"size", code->size, NULL}, {"duration_ns", nanos, NULL}, {0}};
+    const VmDatum data[] = {{"id", code->number, NULL},   {"method", .text = name},
+                            {"level", code->level, NULL}, {"size", code->size, NULL},
+                            {"duration_ns", nanos, NULL}, {0}};
 
-    vm_report(TOPIC, "compile", data, "#%u compiled %s at level %u: %u bytes in %.3f ms", code->number, name, code->level, code->size, (double)nanos / 1e6);
+    vm_report(TOPIC, "compile", data, "#%u compiled %s at level %u: %u bytes in %.3f ms",
+              code->number, name, code->level, code->size, (double)nanos / 1e6);
     if (options.writes_perf_map)
         write_perf_map(code, name);
     if (is_selected(options.asm_pattern, code->method)) {
@@ -88,19 +101,25 @@ void report_compiled(const Compiled *code, int64_t nanos)
 void report_refused(Task task, const char *reason)
 {
     g_autofree char *name = task_name(task.record->method, task.entry_bci);
-    const VmDatum data[] = {{"method", .text = name}, {"level", task.level, NULL}, {"reason", .text = reason}, {0}};
+    const VmDatum data[] = {
+        {"method", .text = name}, {"level", task.level, NULL}, {"reason", .text = reason}, {0}};
 
     vm_report(TOPIC, "refuse", data, "cannot compile %s at level %u: %s", name, task.level, reason);
 }
 
-void report_deoptimized(const Compiled *code, const VmMethod *method, uint32_t bci, const char *reason)
+void report_deoptimized(const Compiled *code, const VmMethod *method, uint32_t bci,
+                        const char *reason)
 {
     if (!vm_is_reported(TOPIC))
         return;
-    g_autofree char *name = task_name(code->method, code->entry_bci), *place = ir_method_name(&method->lk);
-    const VmDatum data[] = {{"id", code->number, NULL}, {"method", .text = name}, {"in", .text = place}, {"bci", bci, NULL}, {"reason", .text = reason}, {0}};
+    g_autofree char *name = task_name(code->method, code->entry_bci),
+                    *place = ir_method_name(&method->lk);
+    const VmDatum data[] = {{"id", code->number, NULL}, {"method", .text = name},
+                            {"in", .text = place},      {"bci", bci, NULL},
+                            {"reason", .text = reason}, {0}};
 
-    vm_report(TOPIC, "deoptimize", data, "#%u deoptimised %s: %s in %s @%u", code->number, name, reason, place, bci);
+    vm_report(TOPIC, "deoptimize", data, "#%u deoptimised %s: %s in %s @%u", code->number, name,
+              reason, place, bci);
 }
 
 void report_invalidated(const Compiled *code, const char *reason)
@@ -108,7 +127,8 @@ void report_invalidated(const Compiled *code, const char *reason)
     if (!vm_is_reported(TOPIC))
         return;
     g_autofree char *name = task_name(code->method, code->entry_bci);
-    const VmDatum data[] = {{"id", code->number, NULL}, {"method", .text = name}, {"reason", .text = reason}, {0}};
+    const VmDatum data[] = {
+        {"id", code->number, NULL}, {"method", .text = name}, {"reason", .text = reason}, {0}};
 
     vm_report(TOPIC, "invalidate", data, "#%u invalidated %s: %s", code->number, name, reason);
 }
@@ -118,22 +138,33 @@ static char *place_name(const LkMethod *method, uint32_t bci)
     g_autofree char *owner = lk_class_name(method->owner);
     int32_t line = vm_method(method)->code ? cf_code_line(vm_method(method)->code, bci) : -1;
 
-    return line < 0 ? g_strdup_printf("%s.%s@%u", owner, method->name->text, bci) : g_strdup_printf("%s.%s:%d", owner, method->name->text, line);
+    return line < 0 ? g_strdup_printf("%s.%s@%u", owner, method->name->text, bci)
+                    : g_strdup_printf("%s.%s:%d", owner, method->name->text, line);
 }
 
 void report_verdict(const IrGraph *graph, const IrVerdict *verdict, const char *outcome)
 {
     const IrPlace *place = verdict->allocation->place;
-    g_autofree char *root = task_name(vm_method(graph->method), graph->entry_bci), *type = lk_class_name(verdict->allocation->cls);
+    g_autofree char *root = task_name(vm_method(graph->method), graph->entry_bci),
+                    *type = lk_class_name(verdict->allocation->cls);
     g_autofree char *site = place_name(place->method, place->bci);
     g_autoptr(GString) why = g_string_new(NULL);
 
     for (const IrWhy *step = verdict->why; step; step = step->next) {
         g_autofree char *at = step->method ? place_name(step->method, step->bci) : NULL;
-        g_string_append_printf(why, "%s%s%s%s", why->len ? ", " : "", step->text, at ? " at " : "", at ? at : "");
+        g_string_append_printf(why, "%s%s%s%s", why->len ? ", " : "", step->text, at ? " at " : "",
+                               at ? at : "");
     }
-    const VmDatum data[] = {{"compiling", .text = root}, {"site", .text = site}, {"bci", place->bci, NULL}, {"type", .text = type}, {"escape", .text = ir_escape_names[verdict->escape]}, {"outcome", .text = outcome}, {"reason", .text = why->str}, {0}};
-    vm_report("escape", "verdict", data, "%s: new %s at %s, in %s%s%s", outcome, type, site, root, why->len ? ": " : "", why->str);
+    const VmDatum data[] = {{"compiling", .text = root},
+                            {"site", .text = site},
+                            {"bci", place->bci, NULL},
+                            {"type", .text = type},
+                            {"escape", .text = ir_escape_names[verdict->escape]},
+                            {"outcome", .text = outcome},
+                            {"reason", .text = why->str},
+                            {0}};
+    vm_report("escape", "verdict", data, "%s: new %s at %s, in %s%s%s", outcome, type, site, root,
+              why->len ? ": " : "", why->str);
 }
 
 const VmDatum *summarize(void)

@@ -70,7 +70,8 @@ static void put_tagged(SiteWriter *w, Tag tag, uint64_t payload)
 
 static void put_constant(SiteWriter *w, const IrNode *constant)
 {
-    uint64_t bits = constant->type == IR_INT ? (uint32_t)constant->value : (uint64_t)constant->value;
+    uint64_t bits =
+        constant->type == IR_INT ? (uint32_t)constant->value : (uint64_t)constant->value;
 
     if (constant->type == IR_REF && constant->object) {
         put_tagged(w, ROOT, vm_narrow(w->host.root_of(w->host.context, constant->object)));
@@ -93,7 +94,11 @@ static void put_value(SiteWriter *w, IrNode *value)
             g_ptr_array_add(w->virtuals, value);
         put_tagged(w, VIRTUAL, index);
     } else {
-        put_tagged(w, value->type == IR_REF ? REFERENCE_IN : ir_slots(value->type) == 2 ? WIDE_IN : NARROW_IN, w->locate(w->generator, value));
+        put_tagged(w,
+                   value->type == IR_REF        ? REFERENCE_IN
+                   : ir_slots(value->type) == 2 ? WIDE_IN
+                                                : NARROW_IN,
+                   w->locate(w->generator, value));
     }
 }
 
@@ -117,7 +122,8 @@ static uint32_t share(SiteWriter *w, uint32_t start, Span *last)
 {
     Span now = {start, w->length - start};
 
-    if (now.length == last->length && memcmp(w->bytes + now.start, w->bytes + last->start, now.length) == 0)
+    if (now.length == last->length &&
+        memcmp(w->bytes + now.start, w->bytes + last->start, now.length) == 0)
         w->length = start;
     else
         *last = now;
@@ -150,7 +156,8 @@ static void put_virtuals(SiteWriter *w)
     g_ptr_array_set_size(w->virtuals, 0);
 }
 
-uint32_t site_write(SiteWriter *w, SiteKind kind, const IrNode *node, const LiveRoot *roots, uint32_t root_count)
+uint32_t site_write(SiteWriter *w, SiteKind kind, const IrNode *node, const LiveRoot *roots,
+                    uint32_t root_count)
 {
     uint32_t frame = put_frame(w, node->state), start = w->length;
 
@@ -235,7 +242,8 @@ FrameInfo frame_read(const Compiled *code, const uint8_t *frame)
 
 FrameValue value_read(ValueReader *reader)
 {
-    uint64_t word = reader->dead ? (uint64_t)(reader->dead - 1) << TAG_BITS : take(&reader->at), payload = word >> TAG_BITS;
+    uint64_t word = reader->dead ? (uint64_t)(reader->dead - 1) << TAG_BITS : take(&reader->at),
+             payload = word >> TAG_BITS;
     const uint64_t *held = location_in(reader->return_slot, (Location)payload);
 
     switch ((Tag)(word & ((1 << TAG_BITS) - 1))) {

@@ -1,4 +1,5 @@
-/* Calls between the interpreter and compiled code, and exceptions on their way through the latter. */
+/* Calls between the interpreter and compiled code, and exceptions on their way through the latter.
+ */
 #include "jit.h"
 
 Resume resume_frame(VmThread *thread, Resume place)
@@ -27,13 +28,15 @@ Resume run_compiled(VmThread *thread, VmValue *fp, uintptr_t code, const VmMetho
     thread->stack_top = fp - HEADER_SLOTS;
     if (!from_start)
         adopt_locks(thread, fp, &activation);
-    for (uint32_t slot = ARGUMENT_REGISTERS; from_start && slot < from_start->argument_slots; slot++)
+    for (uint32_t slot = ARGUMENT_REGISTERS; from_start && slot < from_start->argument_slots;
+         slot++)
         thread->arguments[slot] = fp[slot];
     VmValue result = (from_start ? gates.enter : gates.enter_at_loop)(thread, fp, code);
     thread->entry = activation.entry.previous;
     header_of(fp)->caller = header.caller;
     header_of(fp)->call = header.call;
-    return activation.resume.op ? resume_frame(thread, activation.resume) : interp_return(fp, thread, result);
+    return activation.resume.op ? resume_frame(thread, activation.resume)
+                                : interp_return(fp, thread, result);
 }
 
 /* Selection words the error as it would for the interpreter. */
@@ -46,16 +49,22 @@ static VmValue select_and_call(VmThread *thread, VmCall call)
 
 VmValue jit_call_method(VmThread *thread, VmMethod *method)
 {
-    if (vm_is_native(method) && method->intrinsic && !method->is_watched && method->intrinsic(thread, thread->arguments))
+    if (vm_is_native(method) && method->intrinsic && !method->is_watched &&
+        method->intrinsic(thread, thread->arguments))
         return thread->arguments[0];
     if (VM_UNLIKELY(method->lk.access & CF_ACC_ABSTRACT))
-        return select_and_call(thread, (VmCall){.method = method, .dispatch = VM_DISPATCH_VIRTUAL, .opcode = CF_OP_INVOKEVIRTUAL});
+        return select_and_call(thread, (VmCall){.method = method,
+                                                .dispatch = VM_DISPATCH_VIRTUAL,
+                                                .opcode = CF_OP_INVOKEVIRTUAL});
     return vm_call(thread, method, thread->arguments);
 }
 
 VmValue jit_call_by_interface(VmThread *thread, VmMethod *method)
 {
-    return select_and_call(thread, (VmCall){.method = method, .receiver_type = vm_method_owner(method), .dispatch = VM_DISPATCH_INTERFACE, .opcode = CF_OP_INVOKEINTERFACE});
+    return select_and_call(thread, (VmCall){.method = method,
+                                            .receiver_type = vm_method_owner(method),
+                                            .dispatch = VM_DISPATCH_INTERFACE,
+                                            .opcode = CF_OP_INVOKEINTERFACE});
 }
 
 Continuation jit_unwind(G_GNUC_UNUSED VmThread *thread, uintptr_t *slot)

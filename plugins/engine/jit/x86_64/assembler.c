@@ -17,7 +17,9 @@ typedef struct {
 
 Assembler assembler_new(bool uses_vex)
 {
-    Assembler as = {.labels = g_array_sized_new(FALSE, FALSE, sizeof(Place), 128), .fixups = g_array_sized_new(FALSE, FALSE, sizeof(Fixup), 128), .uses_vex = uses_vex};
+    Assembler as = {.labels = g_array_sized_new(FALSE, FALSE, sizeof(Place), 128),
+                    .fixups = g_array_sized_new(FALSE, FALSE, sizeof(Fixup), 128),
+                    .uses_vex = uses_vex};
 
     new_label(&as);
     return as;
@@ -77,7 +79,8 @@ uint32_t offset_of(const Assembler *as, Label label)
 {
     Place place = *place_of(as, label);
 
-    return place.section == ALIASED ? offset_of(as, place.offset) : start_of(as, place.section) + place.offset;
+    return place.section == ALIASED ? offset_of(as, place.offset)
+                                    : start_of(as, place.section) + place.offset;
 }
 
 uint32_t assembled_size(const Assembler *as)
@@ -89,11 +92,13 @@ void assembler_finish(const Assembler *as, uint8_t *out, uintptr_t address)
 {
     for (Section section = MAIN; section < SECTION_COUNT; section++)
         if (as->buffers[section].length)
-            memcpy(out + start_of(as, section), as->buffers[section].bytes, as->buffers[section].length);
+            memcpy(out + start_of(as, section), as->buffers[section].bytes,
+                   as->buffers[section].length);
     for (guint i = 0; i < as->fixups->len; i++) {
         const Fixup *fixup = &g_array_index(as->fixups, Fixup, i);
         uint32_t offset = start_of(as, fixup->place.section) + fixup->place.offset;
-        uint32_t target = fixup->label ? (uint32_t)address + offset_of(as, fixup->label) : fixup->address;
+        uint32_t target =
+            fixup->label ? (uint32_t)address + offset_of(as, fixup->label) : fixup->address;
         uint32_t word = fixup->is_relative ? target - ((uint32_t)address + offset + 4) : target;
         memcpy(out + offset, &word, sizeof word);
     }
@@ -116,7 +121,8 @@ void put_word(Assembler *as, uint32_t word)
 
 static void put_fixup(Assembler *as, Label label, uintptr_t address, bool is_relative)
 {
-    g_array_append_vals(as->fixups, &(Fixup){present_place(as), label, (uint32_t)address, is_relative}, 1);
+    g_array_append_vals(as->fixups,
+                        &(Fixup){present_place(as), label, (uint32_t)address, is_relative}, 1);
     put_word(as, 0);
 }
 
@@ -127,7 +133,14 @@ void put_address(Assembler *as, Label label)
 
 void align(Assembler *as, uint32_t size, uint32_t lead)
 {
-    static const char *const nops[] = {"\x90", "\x66\x90", "\x0f\x1f\0", "\x0f\x1f\x40\0", "\x0f\x1f\x44\0\0", "\x66\x0f\x1f\x44\0\0", "\x0f\x1f\x80\0\0\0\0", "\x0f\x1f\x84\0\0\0\0\0"};
+    static const char *const nops[] = {"\x90",
+                                       "\x66\x90",
+                                       "\x0f\x1f\0",
+                                       "\x0f\x1f\x40\0",
+                                       "\x0f\x1f\x44\0\0",
+                                       "\x66\x0f\x1f\x44\0\0",
+                                       "\x0f\x1f\x80\0\0\0\0",
+                                       "\x0f\x1f\x84\0\0\0\0\0"};
 
     for (uint32_t left = -(present_place(as).offset + lead) % size, length; left; left -= length) {
         length = MIN(left, G_N_ELEMENTS(nops));
@@ -147,14 +160,16 @@ static uint32_t extension_bits(int reg, Operand operand)
     int8_t base = operand.reg != NO_REGISTER ? operand.reg : operand.base;
     bool has_high_index = operand.reg == NO_REGISTER && operand.index >= R8;
 
-    return (uint32_t)(reg & 8) >> 1 | (uint32_t)has_high_index << 1 | (base != NO_REGISTER && base & 8);
+    return (uint32_t)(reg & 8) >> 1 | (uint32_t)has_high_index << 1 |
+           (base != NO_REGISTER && base & 8);
 }
 
 static void put_operands(Assembler *as, int reg, Operand operand)
 {
     enum { HAS_SIB = 4, NO_INDEX = 4, NO_BASE = 5 };
     uint32_t middle = (uint32_t)(reg & 7) << 3, base = operand.base & 7;
-    uint32_t scaled = (uint32_t)operand.shift << 6 | (operand.index == NO_REGISTER ? NO_INDEX : operand.index & 7) << 3;
+    uint32_t scaled = (uint32_t)operand.shift << 6 |
+                      (operand.index == NO_REGISTER ? NO_INDEX : operand.index & 7) << 3;
 
     if (operand.reg != NO_REGISTER) {
         put_byte(as, 0xc0 | middle | (operand.reg & 7));
@@ -207,7 +222,8 @@ void encode(Assembler *as, uint32_t opcode, int reg, Operand operand)
 void encode_vex(Assembler *as, uint32_t opcode, int reg, Register source, Operand operand)
 {
     uint32_t bits = extension_bits(reg, operand), map = opcode >> 8 & 3;
-    uint32_t last = (source == NO_REGISTER ? 15 : ~(uint32_t)source & 15) << 3 | (opcode & YMM ? 4 : 0) | (opcode >> 10 & 3);
+    uint32_t last = (source == NO_REGISTER ? 15 : ~(uint32_t)source & 15) << 3 |
+                    (opcode & YMM ? 4 : 0) | (opcode >> 10 & 3);
 
     note_guarded(as, operand);
     if (map == 1 && !(bits & 3) && !(opcode & WIDE)) {

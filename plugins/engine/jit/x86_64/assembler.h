@@ -64,7 +64,8 @@ static inline Operand in(Register reg)
 
 static inline Operand indexed(Register base, Register index, uint32_t shift, int64_t offset)
 {
-    return (Operand){NO_REGISTER, (int8_t)base, (int8_t)index, shift & 3, false, (int32_t)offset, 0};
+    return (Operand){
+        NO_REGISTER, (int8_t)base, (int8_t)index, shift & 3, false, (int32_t)offset, 0};
 }
 
 static inline Operand at(Register base, int64_t offset)

@@ -45,8 +45,11 @@ static bool is_in_register(const Generator *g, const IrNode *parameter)
 static void receive(Generator *g, IrNode *parameter)
 {
     uint32_t slot = (uint32_t)parameter->value;
-    Operand source = is_in_register(g, parameter) ? in(argument_registers[slot]) : g->graph->entry_bci == IR_USUAL_ENTRY ? thread_argument(slot) : at(SCRATCH, slot * sizeof(VmValue));
-    Register reg = source.reg != NO_REGISTER && !is_in_xmm(parameter->type) ? source.reg : define(g, parameter);
+    Operand source = is_in_register(g, parameter)            ? in(argument_registers[slot])
+                     : g->graph->entry_bci == IR_USUAL_ENTRY ? thread_argument(slot)
+                                                             : at(SCRATCH, slot * sizeof(VmValue));
+    Register reg = source.reg != NO_REGISTER && !is_in_xmm(parameter->type) ? source.reg
+                                                                            : define(g, parameter);
 
     move(g, parameter->type, in(reg), source);
     set_location(g, parameter, reg, NO_SLOT);
@@ -57,7 +60,8 @@ void emit_prologue(Generator *g)
 {
     const VmMethod *method = vm_method(g->graph->method);
 
-    if (method->intrinsic && g->graph->entry_bci == IR_USUAL_ENTRY && !ir_prefers_bytecode(&method->lk))
+    if (method->intrinsic && g->graph->entry_bci == IR_USUAL_ENTRY &&
+        !ir_prefers_bytecode(&method->lk))
         try_own_intrinsic(g, method);
     emit_frame_change(g, SUB);
     /* They are in the order of their slots, so those in registers come first. */
@@ -77,7 +81,8 @@ static void pass_in_thread(Generator *g, IrNode *argument, uint32_t slot)
     }
     if (location >= XMM0)
         move_value(g, in(SCRATCH), argument);
-    encode(g->as, STORE | WIDE, location >= XMM0 ? SCRATCH : (Register)location, thread_argument(slot));
+    encode(g->as, STORE | WIDE, location >= XMM0 ? SCRATCH : (Register)location,
+           thread_argument(slot));
 }
 
 static void pass_arguments(Generator *g, const IrNode *call, uint32_t in_registers)
@@ -87,7 +92,8 @@ static void pass_arguments(Generator *g, const IrNode *call, uint32_t in_registe
 
     for (uint32_t i = 0, slot = 0; i < count; slot += ir_slots(call->inputs[i++]->type)) {
         if (slot < in_registers)
-            moves[move_count++] = (Move){(Location)argument_registers[slot], location_of(g, call->inputs[i]), call->inputs[i]};
+            moves[move_count++] = (Move){(Location)argument_registers[slot],
+                                         location_of(g, call->inputs[i]), call->inputs[i]};
         else
             pass_in_thread(g, call->inputs[i], slot);
     }
@@ -110,9 +116,12 @@ static void look_up_in_itable(Generator *g, const LkMethod *method)
     encode(as, POPCNT | WIDE, SCRATCH, in(SCRATCH));
     jump(as, EQUAL, search);
     alu(as, ADD, 0, SCRATCH, in(SCRATCH));
-    alu_immediate(as, CMP, 0, indexed(RAX, SCRATCH, 3, -(int32_t)sizeof(LkInterface)), (int32_t)vm_narrow(method->owner));
+    alu_immediate(as, CMP, 0, indexed(RAX, SCRATCH, 3, -(int32_t)sizeof(LkInterface)),
+                  (int32_t)vm_narrow(method->owner));
     jump(as, NOT_EQUAL, search);
-    encode(as, LOAD, RAX, indexed(RAX, SCRATCH, 3, (int32_t)offsetof(LkInterface, selected) - (int32_t)sizeof(LkInterface)));
+    encode(as, LOAD, RAX,
+           indexed(RAX, SCRATCH, 3,
+                   (int32_t)offsetof(LkInterface, selected) - (int32_t)sizeof(LkInterface)));
     encode(as, LOAD, RAX, at(RAX, method->index * sizeof(LkMethod *)));
     encode(as, TEST, RAX, in(RAX));
     jump(as, EQUAL, search);
@@ -132,7 +141,8 @@ static void dispatch(Generator *g, const IrNode *call)
         call_far(as, stubs.serve);
         return;
     }
-    if (call->kind == IR_CALL_INTERFACE && (!g->graph->host->uses_profile || call->block->frequency < HOT)) {
+    if (call->kind == IR_CALL_INTERFACE &&
+        (!g->graph->host->uses_profile || call->block->frequency < HOT)) {
         load_immediate(as, R10, vm_narrow(call->method));
         call_far(as, stubs.search_itable);
         return;
@@ -156,7 +166,11 @@ static void dispatch_at_site(Generator *g, const IrNode *call)
     dispatch(g, call);
     if (!call->state)
         return;
-    uint32_t record = add_site(g, is_handled ? SITE_HANDLED : call->flags & IR_UNCAUGHT ? SITE_UNCAUGHT : SITE_CALL, call);
+    uint32_t record = add_site(g,
+                               is_handled                  ? SITE_HANDLED
+                               : call->flags & IR_UNCAUGHT ? SITE_UNCAUGHT
+                                                           : SITE_CALL,
+                               call);
     if (is_handled)
         add_handler(g, record, call->block->successors[1]);
 }

@@ -18,7 +18,8 @@ void enter_block(Generator *g, const IrBlock *block)
             value_of(g, g->slots[slot].value)->slot = NO_SLOT;
         g->slots[slot].value = NULL;
     }
-    for (const Binding *binding = info->bindings; binding < info->bindings + info->binding_count; binding++)
+    for (const Binding *binding = info->bindings; binding < info->bindings + info->binding_count;
+         binding++)
         set_location(g, binding->node, binding->reg, binding->slot);
     find_last_uses(g, block);
 }
@@ -36,7 +37,8 @@ static BlockInfo *bind_live_values(const Generator *g, const IrBlock *block, uin
     for (uint32_t word = 0; word < g->words; word++) {
         for (uint64_t bits = info->live_in[word]; bits; bits &= bits - 1) {
             IrNode *node = g->shared[word * 64 + (uint32_t)__builtin_ctzll(bits)];
-            info->bindings[info->binding_count++] = (Binding){node, value_of(g, node)->reg, value_of(g, node)->slot};
+            info->bindings[info->binding_count++] =
+                (Binding){node, value_of(g, node)->reg, value_of(g, node)->slot};
         }
     }
     return info;
@@ -60,7 +62,9 @@ typedef struct {
 /* What flows into the binding on this edge. */
 static IrNode *source_of(const IrBlock *block, uint32_t edge, const Binding *binding)
 {
-    return binding->node->op == IR_PHI && binding->node->block == block ? binding->node->inputs[edge] : binding->node;
+    return binding->node->op == IR_PHI && binding->node->block == block
+               ? binding->node->inputs[edge]
+               : binding->node;
 }
 
 static void give_slot(Join *j, Binding *binding)
@@ -96,7 +100,8 @@ static void give_any_register(Join *j, Binding *binding)
         give_slot(j, binding);
         return;
     }
-    binding->reg = (int8_t)(hint != NO_REGISTER && free & BIT(hint) ? hint : 31 - __builtin_clz(free));
+    binding->reg =
+        (int8_t)(hint != NO_REGISTER && free & BIT(hint) ? hint : 31 - __builtin_clz(free));
     j->taken |= BIT(binding->reg);
 }
 
@@ -111,7 +116,8 @@ static void place_at_merge(Join *j, uint32_t first_phi)
     for (uint32_t i = first_phi; i < j->info->binding_count; i++) {
         const IrNode *source = source_of(j->block, j->edge, &bindings[i]);
         const Value *held = ir_is_constant(source) ? NULL : value_of(j->g, source);
-        if (bindings[i].reg == NO_REGISTER && held && held->reg == NO_REGISTER && !j->has_value[held->slot])
+        if (bindings[i].reg == NO_REGISTER && held && held->reg == NO_REGISTER &&
+            !j->has_value[held->slot])
             give_slot(j, &bindings[i]);
         else if (bindings[i].reg == NO_REGISTER)
             give_any_register(j, &bindings[i]);
@@ -141,12 +147,15 @@ static Demand demand_of(const Generator *g, const IrLoop *loop)
             const Value *value = value_of(g, node);
             uint32_t *class_ends = ends[is_in_xmm(node->type)], index = 0;
             calls += node->op == IR_CALL ? block->frequency : 0;
-            if (node->type == IR_VOID || node->flags & IR_FOLDED || (node->op == IR_PHI && block == loop->header) || (value->phi && value->phi->block == loop->header))
+            if (node->type == IR_VOID || node->flags & IR_FOLDED ||
+                (node->op == IR_PHI && block == loop->header) ||
+                (value->phi && value->phi->block == loop->header))
                 continue;
             while (index + 1 < MOST_TEMPORARIES && class_ends[index] > value->position)
                 index++;
             class_ends[index] = last_wanted(value);
-            demand.temporaries[is_in_xmm(node->type)] = MAX(demand.temporaries[is_in_xmm(node->type)], index + 2);
+            demand.temporaries[is_in_xmm(node->type)] =
+                MAX(demand.temporaries[is_in_xmm(node->type)], index + 2);
         }
     }
     demand.calls_often = calls >= OFTEN * loop->header->frequency;
@@ -162,7 +171,9 @@ static int by_weight(const void *a, const void *b)
 {
     const Candidate *x = a, *y = b;
 
-    return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : x->binding < y->binding ? -1 : 1;
+    return x->weight != y->weight    ? (x->weight < y->weight ? 1 : -1)
+           : x->binding < y->binding ? -1
+                                     : 1;
 }
 
 /* The values that the loop uses most get the registers that its temporaries leave. */
@@ -175,18 +186,25 @@ static void place_at_loop(Join *j, uint32_t first_phi)
     int32_t room[2];
 
     for (uint32_t is_xmm = 0; is_xmm < 2; is_xmm++)
-        room[is_xmm] = __builtin_popcount(allocatable(is_xmm)) - (int32_t)demand.temporaries[is_xmm];
+        room[is_xmm] =
+            __builtin_popcount(allocatable(is_xmm)) - (int32_t)demand.temporaries[is_xmm];
     for (uint32_t i = 0; i < count; i++) {
         Binding *binding = &j->info->bindings[i];
-        candidates[i] = (Candidate){binding, binding->node->type == IR_VECTOR ? G_MAXFLOAT : weight_in_loop(j->g, binding->node, loop) * (i >= first_phi ? 2.0F : 1)};
+        candidates[i] = (Candidate){binding, binding->node->type == IR_VECTOR
+                                                 ? G_MAXFLOAT
+                                                 : weight_in_loop(j->g, binding->node, loop) *
+                                                       (i >= first_phi ? 2.0F : 1)};
     }
     qsort(candidates, count, sizeof *candidates, by_weight);
     for (uint32_t i = 0; i < count; i++) {
         Binding *binding = candidates[i].binding;
-        bool is_phi = binding >= j->info->bindings + first_phi, is_vector = binding->node->type == IR_VECTOR;
-        bool is_wanted = candidates[i].weight > loop->header->frequency * 0.02F || (binding->reg != NO_REGISTER && !loop->has_inner_loops);
+        bool is_phi = binding >= j->info->bindings + first_phi,
+             is_vector = binding->node->type == IR_VECTOR;
+        bool is_wanted = candidates[i].weight > loop->header->frequency * 0.02F ||
+                         (binding->reg != NO_REGISTER && !loop->has_inner_loops);
         binding->reg = NO_REGISTER;
-        if (is_vector || (is_wanted && (is_phi || !demand.calls_often) && room[is_in_xmm(binding->node->type)]-- > 0))
+        if (is_vector || (is_wanted && (is_phi || !demand.calls_often) &&
+                          room[is_in_xmm(binding->node->type)]-- > 0))
             candidates[chosen++].binding = binding;
         else
             give_slot(j, binding);
@@ -198,7 +216,8 @@ static void place_at_loop(Join *j, uint32_t first_phi)
         bool may_be_evicted = loop->has_inner_loops || room[is_in_xmm(binding->node->type)] < 0;
         if (binding->reg == NO_REGISTER)
             give_any_register(j, binding);
-        if (may_be_evicted && binding < j->info->bindings + first_phi && binding->node->type != IR_VECTOR)
+        if (may_be_evicted && binding < j->info->bindings + first_phi &&
+            binding->node->type != IR_VECTOR)
             give_slot(j, binding);
     }
 }
@@ -211,7 +230,8 @@ static void bind_join(Generator *g, const IrBlock *block, uint32_t edge)
         phi_count++;
     BlockInfo *info = bind_live_values(g, block, phi_count);
     uint32_t first_phi = info->binding_count;
-    Join join = {g, block, info, edge, 0, ir_array(g->graph, bool, g->slot_count + first_phi + phi_count)};
+    Join join = {g,    block, info,
+                 edge, 0,     ir_array(g->graph, bool, g->slot_count + first_phi + phi_count)};
 
     for (uint32_t i = 0; i < first_phi; i++)
         if (info->bindings[i].slot != NO_SLOT)
@@ -236,12 +256,15 @@ static void move_to_bindings(Generator *g, const IrBlock *block, uint32_t edge)
     g_autofree Move *moves = g_new(Move, info->binding_count * 2 + 1);
     uint32_t count = 0;
 
-    for (const Binding *binding = info->bindings; binding < info->bindings + info->binding_count; binding++) {
+    for (const Binding *binding = info->bindings; binding < info->bindings + info->binding_count;
+         binding++) {
         IrNode *source = source_of(block, edge, binding);
         if (binding->reg != NO_REGISTER)
             moves[count++] = (Move){(Location)binding->reg, location_of(g, source), source};
-        if (binding->slot != NO_SLOT && (ir_is_constant(source) || value_of(g, source)->slot != binding->slot))
-            moves[count++] = (Move){FIRST_SLOT + (Location)binding->slot, location_of(g, source), source};
+        if (binding->slot != NO_SLOT &&
+            (ir_is_constant(source) || value_of(g, source)->slot != binding->slot))
+            moves[count++] =
+                (Move){FIRST_SLOT + (Location)binding->slot, location_of(g, source), source};
     }
     move_all(g, moves, count);
 }
@@ -260,7 +283,8 @@ void emit_goto(Generator *g, const IrNode *node)
         alu(g->as, CMP, WIDE, RSP, IN_THREAD(machine_poll_limit));
         jump(g->as, ABOVE_EQUAL, info->label);
         jump(g->as, ALWAYS, info->poll);
-    } else if (node == from->first && before == g->as->buffers[MAIN].length && !g->is_fallen_into && to != from) {
+    } else if (node == from->first && before == g->as->buffers[MAIN].length && !g->is_fallen_into &&
+               to != from) {
         alias(g->as, info_of(g, from)->label, info->label);
     } else if (to != g->next_block) {
         jump(g->as, ALWAYS, info->label);

@@ -1,13 +1,15 @@
 /* What is done in the XMM registers: floating point, conversions and vectors. */
 #include "generator.h"
 
-static const uint8_t floating_opcodes[] = {[IR_ADD] = 0x58, [IR_SUB] = 0x5c, [IR_MUL] = 0x59, [IR_DIV] = 0x5e, [IR_SQRT] = 0x51};
+static const uint8_t floating_opcodes[] = {
+    [IR_ADD] = 0x58, [IR_SUB] = 0x5c, [IR_MUL] = 0x59, [IR_DIV] = 0x5e, [IR_SQRT] = 0x51};
 
 static void emit_binary(Generator *g, const IrNode *node, uint32_t opcode)
 {
     IrNode *a = node->inputs[0], *b = node->inputs[1];
 
-    if (a->flags & IR_FOLDED || (ir_has(node, IR_COMMUTES) && ir_is_constant(a) && !(b->flags & IR_FOLDED))) {
+    if (a->flags & IR_FOLDED ||
+        (ir_has(node, IR_COMMUTES) && ir_is_constant(a) && !(b->flags & IR_FOLDED))) {
         a = b;
         b = node->inputs[0];
     }
@@ -25,7 +27,8 @@ static void emit_sign_change(Generator *g, const IrNode *node)
     encode_sse(g->as, node->op == IR_NEG ? XORPS : ANDPS, result, source, in(FLOATING_SCRATCH));
 }
 
-/* Naming the operand as the source of the upper half too keeps the result from waiting for another. */
+/* Naming the operand as the source of the upper half too keeps the result from waiting for another.
+ */
 static void emit_unary(Generator *g, const IrNode *node, uint32_t opcode)
 {
     Register source = use(g, node->inputs[0]);
@@ -35,7 +38,11 @@ static void emit_unary(Generator *g, const IrNode *node, uint32_t opcode)
 
 void emit_floating_op(Generator *g, IrNode *node)
 {
-    enum { ROUNDSD = P66 | MAP_0F3A | 0x0b, FMADD231 = P66 | MAP_0F38 | 0xb9, WITHOUT_EXCEPTION = 8 };
+    enum {
+        ROUNDSD = P66 | MAP_0F3A | 0x0b,
+        FMADD231 = P66 | MAP_0F38 | 0xb9,
+        WITHOUT_EXCEPTION = 8
+    };
 
     if (node->op == IR_NEG || node->op == IR_ABS) {
         emit_sign_change(g, node);
@@ -45,9 +52,11 @@ void emit_floating_op(Generator *g, IrNode *node)
     } else if (node->op == IR_FMA) {
         Register a = use(g, node->inputs[0]);
         Operand b = use_any(g, node->inputs[1]);
-        encode_vex(g->as, FMADD231 | size_of(node->type), define_from(g, node, node->inputs[2]), a, b);
+        encode_vex(g->as, FMADD231 | size_of(node->type), define_from(g, node, node->inputs[2]), a,
+                   b);
     } else {
-        (node->op == IR_SQRT ? emit_unary : emit_binary)(g, node, scalar_prefix(node->type) | MAP_0F | floating_opcodes[node->op]);
+        (node->op == IR_SQRT ? emit_unary : emit_binary)(
+            g, node, scalar_prefix(node->type) | MAP_0F | floating_opcodes[node->op]);
     }
 }
 
@@ -66,7 +75,8 @@ static void emit_truncation(Generator *g, const IrNode *node)
     Label done = here(as);
     begin_slow(g, special);
     load_immediate(as, SCRATCH, 0);
-    encode_sse(as, (from == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, source, NO_REGISTER, number_operand(g, 0));
+    encode_sse(as, (from == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, source, NO_REGISTER,
+               number_operand(g, 0));
     encode(as, CMOV | PARITY | size, result, in(SCRATCH));
     jump(as, BELOW_EQUAL, done);
     unary(as, NOT, size, in(result));
@@ -92,7 +102,8 @@ void emit_conversion(Generator *g, IrNode *node)
             return;
         }
         encode_sse(g->as, XORPS, result, result, in(result));
-        encode_sse(g->as, scalar_prefix(node->type) | MAP_0F | 0x2a | size_of(from), result, result, operand);
+        encode_sse(g->as, scalar_prefix(node->type) | MAP_0F | 0x2a | size_of(from), result, result,
+                   operand);
     }
 }
 
@@ -146,7 +157,8 @@ static void emit_lane_sum(Generator *g, const IrNode *node)
     Register sum = use(g, node->inputs[0]), result = define(g, node);
 
     if (features.is_modern) {
-        encode_vex(g->as, P66 | MAP_0F3A | YMM | 0x39, sum, NO_REGISTER, in(FLOATING_SCRATCH)); /* vextracti128 */
+        encode_vex(g->as, P66 | MAP_0F3A | YMM | 0x39, sum, NO_REGISTER,
+                   in(FLOATING_SCRATCH)); /* vextracti128 */
         put_byte(g->as, 1);
         encode_sse(g->as, add, sum, sum, in(FLOATING_SCRATCH));
     }
@@ -185,7 +197,8 @@ void emit_vector_op(Generator *g, IrNode *node)
         emit_lane_shift(g, node);
     } else if (node->op == IR_SQRT) {
         Register source = use(g, node->inputs[0]);
-        encode_sse(g->as, packed_opcode(node->op, node->kind) | vector_length(), define_over(g, node), NO_REGISTER, in(source));
+        encode_sse(g->as, packed_opcode(node->op, node->kind) | vector_length(),
+                   define_over(g, node), NO_REGISTER, in(source));
     } else {
         emit_binary(g, node, packed_opcode(node->op, node->kind) | vector_length());
     }

@@ -10,7 +10,7 @@ typedef struct {
     IrBlock **order;
     uint32_t count;
     bool *is_placed;
-    GPtrArray *ready;   /* taken from its end */
+    GPtrArray *ready; /* taken from its end */
     GQueue postponed;
 } Layout;
 
@@ -29,9 +29,11 @@ static bool is_ready(const Layout *layout, const IrBlock *block)
 {
     for (uint32_t i = 0; i < block->predecessor_count; i++) {
         const IrBlock *from = block->predecessors[i];
-        if (layout->is_placed[from->order] || from->order >= block->order || from->frequency < WORTH_A_WAIT * block->frequency || is_cold(from))
+        if (layout->is_placed[from->order] || from->order >= block->order ||
+            from->frequency < WORTH_A_WAIT * block->frequency || is_cold(from))
             continue;
-        if (!is_only_a_jump(from) || from->predecessor_count != 1 || !layout->is_placed[from->predecessors[0]->order])
+        if (!is_only_a_jump(from) || from->predecessor_count != 1 ||
+            !layout->is_placed[from->predecessors[0]->order])
             return false;
     }
     return true;
@@ -40,7 +42,8 @@ static bool is_ready(const Layout *layout, const IrBlock *block)
 /* Whether to go on with it now, at the cost of a jump for the others. */
 static bool may_follow(const Layout *layout, const IrBlock *block, const IrBlock *next)
 {
-    if (layout->is_placed[next->order] || !is_ready(layout, next) || (is_cold(next) && !is_cold(block)))
+    if (layout->is_placed[next->order] || !is_ready(layout, next) ||
+        (is_cold(next) && !is_cold(block)))
         return false;
     if (block->successor_count == 1)
         return true;
@@ -62,7 +65,9 @@ static IrBlock *place(Layout *layout, IrBlock *block)
     layout->order[layout->count++] = block;
     for (uint32_t i = 0; i < block->successor_count; i++) {
         IrBlock *next = block->successors[i];
-        if (may_follow(layout, block, next) && (!best || appeal_of(block, next) > appeal_of(block, best)) && (block->last->op != IR_CATCH || !i))
+        if (may_follow(layout, block, next) &&
+            (!best || appeal_of(block, next) > appeal_of(block, best)) &&
+            (block->last->op != IR_CATCH || !i))
             best = next;
     }
     for (uint32_t i = block->successor_count; i--;) {
@@ -83,7 +88,8 @@ static IrBlock *take_ready(Layout *layout)
 
     for (guint i = layout->ready->len; i--;) {
         IrBlock *block = layout->ready->pdata[i];
-        bool needs_no_place = is_only_a_jump(block) && block->predecessor_count == 1 && layout->is_placed[block->successors[0]->order];
+        bool needs_no_place = is_only_a_jump(block) && block->predecessor_count == 1 &&
+                              layout->is_placed[block->successors[0]->order];
         if (layout->is_placed[block->order] || needs_no_place)
             g_ptr_array_remove_index_fast(layout->ready, i);
         else if (!best || block->order < best->order)
@@ -95,7 +101,8 @@ static IrBlock *take_ready(Layout *layout)
 IrBlock **lay_out(IrGraph *graph)
 {
     g_autoptr(GPtrArray) ready = g_ptr_array_new();
-    Layout layout = {ir_array(graph, IrBlock *, graph->length + 1), 0, ir_array(graph, bool, graph->length), ready, G_QUEUE_INIT};
+    Layout layout = {ir_array(graph, IrBlock *, graph->length + 1), 0,
+                     ir_array(graph, bool, graph->length), ready, G_QUEUE_INIT};
 
     for (IrBlock *block = graph->entry; block;) {
         block = place(&layout, block);

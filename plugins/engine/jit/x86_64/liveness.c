@@ -19,7 +19,8 @@ static void number_nodes(const Generator *g)
     IR_EACH_BLOCK(g->graph, block) {
         info_of(g, block)->start = position;
         IR_EACH_NODE(block, node) {
-            *value_of(g, node) = (Value){NO_REGISTER, NO_REGISTER, NO_SLOT, NO_SLOT, .position = position, .end = position};
+            *value_of(g, node) = (Value){NO_REGISTER, NO_REGISTER,          NO_SLOT,
+                                         NO_SLOT,     .position = position, .end = position};
             position += node->flags & IR_FOLDED ? 0 : 2;
         }
         info_of(g, block)->end = position;
@@ -69,16 +70,19 @@ static void note_input(Survey *s, IrNode *input, bool wants_register)
         return;
     if (!(value->use_count & (value->use_count - 1)) && value->use_count != 1) {
         Use *more = ir_array(s->g->graph, Use, MAX(value->use_count * 2, 2));
-        value->uses = value->use_count ? memcpy(more, value->uses, value->use_count * sizeof *more) : more;
+        value->uses =
+            value->use_count ? memcpy(more, value->uses, value->use_count * sizeof *more) : more;
     }
     value->uses[value->use_count++] = (Use){s->position, s->block->frequency};
 }
 
 static void note_hints(const Generator *g, const IrNode *node)
 {
-    for (uint32_t i = 0, slot = 0; i < node->input_count && slot < ARGUMENT_REGISTERS; slot += ir_slots(node->inputs[i++]->type)) {
+    for (uint32_t i = 0, slot = 0; i < node->input_count && slot < ARGUMENT_REGISTERS;
+         slot += ir_slots(node->inputs[i++]->type)) {
         Value *value = value_of(g, node->inputs[i]);
-        if (is_allocated(node->inputs[i]) && !is_in_xmm(node->inputs[i]->type) && value->hint == NO_REGISTER)
+        if (is_allocated(node->inputs[i]) && !is_in_xmm(node->inputs[i]->type) &&
+            value->hint == NO_REGISTER)
             value->hint = (int8_t)(node->op == IR_RETURN ? RAX : argument_registers[slot]);
     }
 }
@@ -134,7 +138,8 @@ void find_liveness(Generator *g)
     number_nodes(g);
     IR_EACH_BLOCK(g->graph, block)
         survey_block(&survey, block);
-    g->shared = memcpy(ir_array(g->graph, IrNode *, shared->len), shared->pdata, shared->len * sizeof(IrNode *));
+    g->shared = memcpy(ir_array(g->graph, IrNode *, shared->len), shared->pdata,
+                       shared->len * sizeof(IrNode *));
     g->words = shared->len / 64 + 1;
     IR_EACH_BLOCK(g->graph, block)
         info_of(g, block)->live_in = ir_array(g->graph, uint64_t, g->words);
@@ -161,7 +166,8 @@ static void stamp_live_out(const Generator *g, const IrBlock *block, const IrBlo
 
     for (uint32_t word = 0; word < g->words; word++)
         for (uint64_t bits = live[word]; bits; bits &= bits - 1)
-            value_of(g, g->shared[word * 64 + (uint32_t)__builtin_ctzll(bits)])->last_use = LIVE_OUT;
+            value_of(g, g->shared[word * 64 + (uint32_t)__builtin_ctzll(bits)])->last_use =
+                LIVE_OUT;
     if (successor->first->op != IR_PHI)
         return;
     uint32_t index = ir_predecessor_index(successor, block);
@@ -185,7 +191,9 @@ void find_last_uses(Generator *g, const IrBlock *block)
     for (const IrNode *node = block->last; node && node->op != IR_PHI; node = node->previous) {
         Stamp here = {g, value_of(g, node)->position};
         for (uint32_t i = 0; i < node->input_count; i++)
-            stamp(node->inputs[i], &(Stamp){g, here.position + (node->op == IR_CALL && node->inputs[i]->flags & IR_ON_STACK)});
+            stamp(node->inputs[i],
+                  &(Stamp){g, here.position +
+                                  (node->op == IR_CALL && node->inputs[i]->flags & IR_ON_STACK)});
         here.position += node->op == IR_CALL;
         ir_visit_state(g->graph, node->state, stamp, &here);
     }
@@ -229,7 +237,8 @@ uint32_t distance_to_use(const Generator *g, const IrNode *node)
         return next - g->position;
     uint32_t start = info_of(g, loop->header)->start;
     uint32_t again = ir_loop_has(loop, node->block) ? NEVER : next_use(g, value, start);
-    return again < g->position ? end_of(g, loop) - g->position + again - start : next - g->position + OUTSIDE_LOOP;
+    return again < g->position ? end_of(g, loop) - g->position + again - start
+                               : next - g->position + OUTSIDE_LOOP;
 }
 
 float weight_in_loop(const Generator *g, const IrNode *node, const IrLoop *loop)
@@ -237,7 +246,8 @@ float weight_in_loop(const Generator *g, const IrNode *node, const IrLoop *loop)
     const Value *value = value_of(g, node);
     float weight = 0;
 
-    for (uint32_t i = first_use_from(value, info_of(g, loop->header)->start); i < value->use_count && value->uses[i].position < end_of(g, loop); i++)
+    for (uint32_t i = first_use_from(value, info_of(g, loop->header)->start);
+         i < value->use_count && value->uses[i].position < end_of(g, loop); i++)
         weight += value->uses[i].frequency;
     return weight;
 }

@@ -16,7 +16,8 @@ bool has_barrier(const IrNode *access)
     if (vm_barrier.kind == VM_BARRIER_CALL)
         return !(access->flags & IR_WEAK);
     bool is_clearing = ir_is(access->inputs[access->input_count - 1], 0);
-    return access->type == IR_VOID && !(access->flags & IR_FRESH) && !(is_clearing && vm_barrier.kind == VM_BARRIER_CARD);
+    return access->type == IR_VOID && !(access->flags & IR_FRESH) &&
+           !(is_clearing && vm_barrier.kind == VM_BARRIER_CARD);
 }
 
 static void mark_fresh_stores(const IrBlock *block)
@@ -26,7 +27,9 @@ static void mark_fresh_stores(const IrBlock *block)
     IR_EACH_NODE(block, node) {
         if (node->state && node->op != IR_GUARD)
             fresh = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
-        if ((node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT) && node->inputs[0] == fresh && (fresh->op == IR_NEW || (ir_is_constant(fresh->inputs[0]) && fresh->inputs[0]->value <= LONGEST_FRESH_ARRAY)))
+        if ((node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT) && node->inputs[0] == fresh &&
+            (fresh->op == IR_NEW ||
+             (ir_is_constant(fresh->inputs[0]) && fresh->inputs[0]->value <= LONGEST_FRESH_ARRAY)))
             node->flags |= IR_FRESH;
     }
 }
@@ -48,7 +51,9 @@ static bool split_indices(IrGraph *graph)
                 continue;
             const IrNode *sum = node->inputs[1];
             node->value = 0;
-            if (!(node->flags & IR_SPLIT_INDEX) || sum->op != IR_ADD || index_uses[sum->id] != sum->use_count || !ir_is_constant(sum->inputs[1]) || llabs(sum->inputs[1]->value) > LARGEST_ADDEND)
+            if (!(node->flags & IR_SPLIT_INDEX) || sum->op != IR_ADD ||
+                index_uses[sum->id] != sum->use_count || !ir_is_constant(sum->inputs[1]) ||
+                llabs(sum->inputs[1]->value) > LARGEST_ADDEND)
                 continue;
             node->flags |= IR_DISPLACED;
             node->value = sum->inputs[1]->value;
@@ -70,7 +75,8 @@ static bool has_warm_call(const IrGraph *graph, const IrLoop *loop)
 
 static IrNode *decoded_before(IrGraph *graph, IrBlock *before, IrNode *array)
 {
-    for (IrNode *node = before->last->previous; node && node->op == IR_DECODE; node = node->previous)
+    for (IrNode *node = before->last->previous; node && node->op == IR_DECODE;
+         node = node->previous)
         if (node->inputs[0] == array)
             return node;
     IrNode *address = ir_make(graph, IR_DECODE, IR_ADDRESS, array);
@@ -83,9 +89,13 @@ static void decode_arrays(IrGraph *graph, const IrLoop *loop)
 {
     for (uint32_t i = loop->header->order; i < loop->end; i++) {
         IR_EACH_NODE(graph->blocks[i], node) {
-            if (is_element_access(node) && !ir_loop_has(loop, node->inputs[0]->block) && !is_cold(node->block) && !has_barrier(node) && !(node->inputs[0]->flags & IR_ON_STACK) &&
-                (ir_is_constant(node->inputs[0]) || (node->kind != 'B' && !ir_is_constant(node->inputs[1]))))
-                node->inputs[0] = decoded_before(graph, loop->header->predecessors[0], node->inputs[0]);
+            if (is_element_access(node) && !ir_loop_has(loop, node->inputs[0]->block) &&
+                !is_cold(node->block) && !has_barrier(node) &&
+                !(node->inputs[0]->flags & IR_ON_STACK) &&
+                (ir_is_constant(node->inputs[0]) ||
+                 (node->kind != 'B' && !ir_is_constant(node->inputs[1]))))
+                node->inputs[0] =
+                    decoded_before(graph, loop->header->predecessors[0], node->inputs[0]);
         }
     }
 }
@@ -99,16 +109,20 @@ static void move_before(IrNode *node, IrNode *next)
 
 static bool faults_on_null(const IrNode *node, const IrNode *object)
 {
-    bool is_near_field = (node->op == IR_GET_FIELD || node->op == IR_PUT_FIELD) && node->field->offset < GUARDED_BYTES - sizeof(int64_t) && !has_barrier(node);
+    bool is_near_field = (node->op == IR_GET_FIELD || node->op == IR_PUT_FIELD) &&
+                         node->field->offset < GUARDED_BYTES - sizeof(int64_t) &&
+                         !has_barrier(node);
 
-    return (is_near_field || node->op == IR_LENGTH || node->op == IR_CLASS_OF) && node->inputs[0] == object;
+    return (is_near_field || node->op == IR_LENGTH || node->op == IR_CLASS_OF) &&
+           node->inputs[0] == object;
 }
 
 static void fuse_null_check(IrNode *guard)
 {
     IrNode *next = guard->next;
 
-    if (guard->condition != IR_NE || guard->inputs[0]->type != IR_REF || !ir_is(guard->inputs[1], 0) || guard->cause.reason == IR_REASON_RARE)
+    if (guard->condition != IR_NE || guard->inputs[0]->type != IR_REF ||
+        !ir_is(guard->inputs[1], 0) || guard->cause.reason == IR_REASON_RARE)
         return;
     for (uint32_t left = FARTHEST_LOOK; left && ir_has(next, IR_PURE); left--)
         next = next->next;
@@ -120,7 +134,8 @@ static bool is_plain_load(const IrNode *node)
 {
     bool is_access = node->op == IR_GET_FIELD || node->op == IR_GET_ELEMENT;
 
-    return node->op == IR_LENGTH || node->op == IR_CLASS_OF || (is_access && !(node->flags & IR_VOLATILE) && !has_barrier(node));
+    return node->op == IR_LENGTH || node->op == IR_CLASS_OF ||
+           (is_access && !(node->flags & IR_VOLATILE) && !has_barrier(node));
 }
 
 static bool is_guarded(const IrNode *node)
@@ -132,14 +147,16 @@ static bool can_move_to(const IrNode *load, const IrNode *user)
 {
     const IrNode *between = load->next;
 
-    for (uint32_t left = is_guarded(load) ? 0 : FARTHEST_LOOK; left && between != user && (ir_has(between, IR_PURE) || is_plain_load(between)); left--)
+    for (uint32_t left = is_guarded(load) ? 0 : FARTHEST_LOOK;
+         left && between != user && (ir_has(between, IR_PURE) || is_plain_load(between)); left--)
         between = between->next;
     return between == user;
 }
 
 static bool is_comparison(const IrNode *node)
 {
-    return (node->op == IR_IF || node->op == IR_GUARD || node->op == IR_TEST) && node->condition < IR_INSTANCE && !(node->flags & IR_FOLDED);
+    return (node->op == IR_IF || node->op == IR_GUARD || node->op == IR_TEST) &&
+           node->condition < IR_INSTANCE && !(node->flags & IR_FOLDED);
 }
 
 /* Without VEX, a vector in memory would have to be aligned. */
@@ -149,19 +166,23 @@ static bool suits(const IrNode *load, const IrNode *user)
         return features.is_modern;
     if (load->op == IR_LENGTH || load->op == IR_CLASS_OF || lk_type_size(load->kind) >= 4)
         return true;
-    return lk_type_size(load->kind) == 1 && is_comparison(user) && user->condition <= IR_NE && ir_is_constant(user->inputs[1]) && user->inputs[1]->value == (int8_t)user->inputs[1]->value;
+    return lk_type_size(load->kind) == 1 && is_comparison(user) && user->condition <= IR_NE &&
+           ir_is_constant(user->inputs[1]) &&
+           user->inputs[1]->value == (int8_t)user->inputs[1]->value;
 }
 
 static void fuse_operand(IrNode *user)
 {
-    bool is_arithmetic = (user->op >= IR_ADD && user->op <= IR_XOR && user->op != IR_REM && (user->op != IR_DIV || is_in_xmm(user->type)));
+    bool is_arithmetic = (user->op >= IR_ADD && user->op <= IR_XOR && user->op != IR_REM &&
+                          (user->op != IR_DIV || is_in_xmm(user->type)));
     uint32_t first = is_comparison(user) || ir_has(user, IR_COMMUTES) ? 0 : 1;
 
     for (uint32_t i = 2; (is_arithmetic || is_comparison(user)) && i-- > first;) {
         IrNode *input = user->inputs[i];
         if (input->use_count != 1 || input->block != user->block)
             continue;
-        bool is_mask = input->op == IR_AND && is_comparison(user) && user->condition <= IR_NE && ir_is(user->inputs[1], 0) && input->next == user;
+        bool is_mask = input->op == IR_AND && is_comparison(user) && user->condition <= IR_NE &&
+                       ir_is(user->inputs[1], 0) && input->next == user;
         if (is_mask || (is_plain_load(input) && suits(input, user) && can_move_to(input, user))) {
             move_before(input, user);
             return;
@@ -176,7 +197,8 @@ static void drop_idle_poll(const IrGraph *graph)
 
     IR_EACH_BLOCK(graph, block) {
         IR_EACH_NODE(block, node) {
-            if (node->op == IR_CALL || node->flags & IR_ON_STACK || (node->op == IR_POLL && block != graph->entry))
+            if (node->op == IR_CALL || node->flags & IR_ON_STACK ||
+                (node->op == IR_POLL && block != graph->entry))
                 return;
             poll = node->op == IR_POLL ? node : poll;
         }

@@ -15,7 +15,8 @@ Location location_of(const Generator *g, const IrNode *node)
 
 Operand operand_at(Location location)
 {
-    return location < FIRST_SLOT ? in((Register)location) : slot_operand((int32_t)(location - FIRST_SLOT));
+    return location < FIRST_SLOT ? in((Register)location)
+                                 : slot_operand((int32_t)(location - FIRST_SLOT));
 }
 
 Operand number_operand(Generator *g, int64_t bits)
@@ -35,7 +36,8 @@ Operand number_operand(Generator *g, int64_t bits)
 
 Operand constant_operand(Generator *g, const IrNode *constant)
 {
-    return constant->type == IR_REF ? absolute(g->host.root_of(g->host.context, constant->object)) : number_operand(g, constant->value);
+    return constant->type == IR_REF ? absolute(g->host.root_of(g->host.context, constant->object))
+                                    : number_operand(g, constant->value);
 }
 
 void move(Generator *g, IrType type, Operand to, Operand from)
@@ -51,11 +53,16 @@ void move(Generator *g, IrType type, Operand to, Operand from)
     else if (reg < XMM0)
         encode_sse(g->as, STORE_FROM_XMM | size_of(type), other.reg, NO_REGISTER, in(reg));
     else if (other.reg >= XMM0)
-        encode_sse(g->as, MOVAPS | (type == IR_VECTOR ? vector_length() : 0), reg, NO_REGISTER, other);
+        encode_sse(g->as, MOVAPS | (type == IR_VECTOR ? vector_length() : 0), reg, NO_REGISTER,
+                   other);
     else if (other.reg != NO_REGISTER)
         encode_sse(g->as, TO_XMM | size_of(type), reg, NO_REGISTER, other);
     else
-        encode_sse(g->as, (loads ? LOAD_SSE : STORE_SSE) | (type == IR_VECTOR ? vector_length() : size_of(type) ? PF2 : PF3), reg, NO_REGISTER, other);
+        encode_sse(g->as,
+                   (loads ? LOAD_SSE : STORE_SSE) | (type == IR_VECTOR ? vector_length()
+                                                     : size_of(type)   ? PF2
+                                                                       : PF3),
+                   reg, NO_REGISTER, other);
 }
 
 static void load_constant(Generator *g, Register reg, const IrNode *constant)
@@ -67,7 +74,8 @@ static void load_constant(Generator *g, Register reg, const IrNode *constant)
     else if (reg >= XMM0 || constant->type == IR_REF)
         move(g, constant->type, in(reg), constant_operand(g, constant));
     else
-        load_immediate(g->as, reg, size_of(constant->type) ? constant->value : (uint32_t)immediate(constant));
+        load_immediate(g->as, reg,
+                       size_of(constant->type) ? constant->value : (uint32_t)immediate(constant));
 }
 
 void move_value(Generator *g, Operand to, IrNode *node)
@@ -108,7 +116,8 @@ static bool is_read(const Move *moves, uint32_t count, Location location)
 
 static void break_cycle(Generator *g, Move *moves, uint32_t count)
 {
-    Move saving = {moves[0].value->type == IR_VECTOR ? FLOATING_SCRATCH : SCRATCH, moves[0].from, moves[0].value};
+    Move saving = {moves[0].value->type == IR_VECTOR ? FLOATING_SCRATCH : SCRATCH, moves[0].from,
+                   moves[0].value};
 
     do_move(g, saving);
     for (uint32_t i = 0; i < count; i++)

@@ -28,7 +28,9 @@ static void finish_allocation(Generator *g, IrNode *node, Register result, Label
     if (node->op == IR_NEW_ARRAY)
         move_value(g, thread_argument(0), node->inputs[0]);
     load_immediate(as, SCRATCH, vm_narrow(vm_class(node->cls)));
-    call_far(as, node->flags & IR_ON_STACK ? stubs.new_for_stack : node->op == IR_NEW_ARRAY ? stubs.new_array : stubs.new_object);
+    call_far(as, node->flags & IR_ON_STACK  ? stubs.new_for_stack
+                 : node->op == IR_NEW_ARRAY ? stubs.new_array
+                                            : stubs.new_object);
     add_site(g, SITE_PAUSE, node);
     end_slow(g, done);
 }
@@ -43,7 +45,8 @@ static void emit_new_array(Generator *g, IrNode *node)
     Label slow = new_label(g->as);
 
     if (!is_known) {
-        encode(g->as, LEA | WIDE, result, indexed(NO_REGISTER, count, cls->element_shift, VM_ARRAY_DATA_OFFSET + 7));
+        encode(g->as, LEA | WIDE, result,
+               indexed(NO_REGISTER, count, cls->element_shift, VM_ARRAY_DATA_OFFSET + 7));
         alu_immediate(g->as, AND, WIDE, in(result), -8);
     }
     allocate(g, node, result, is_known ? vm_array_size(cls, (uint32_t)length->value) : 0, slow);
@@ -83,7 +86,10 @@ static uint32_t slots_for(const IrNode *node)
 {
     const VmClass *cls = vm_class(node->cls);
 
-    return (uint32_t)(node->op == IR_NEW_ARRAY ? vm_array_size(cls, (uint32_t)node->inputs[0]->value) : cls->lk.instance_size) / 8;
+    return (uint32_t)(node->op == IR_NEW_ARRAY
+                          ? vm_array_size(cls, (uint32_t)node->inputs[0]->value)
+                          : cls->lk.instance_size) /
+           8;
 }
 
 void reserve_stack_objects(Generator *g)
@@ -104,13 +110,16 @@ static void emit_new_on_stack(Generator *g, IrNode *node)
     encode(as, LOAD | WIDE, SCRATCH, IN_THREAD(stack_area_offset));
     encode(as, TEST | WIDE, SCRATCH, in(SCRATCH));
     jump(as, EQUAL, slow);
-    encode(as, LEA | WIDE, SCRATCH, indexed(RSP, SCRATCH, 0, slot_operand((int32_t)g->object_slots_used).offset));
+    encode(as, LEA | WIDE, SCRATCH,
+           indexed(RSP, SCRATCH, 0, slot_operand((int32_t)g->object_slots_used).offset));
     g->object_slots_used += slots_for(node);
     store_immediate(as, WIDE, at(SCRATCH, 0), (int32_t)vm_narrow(vm_class(node->cls)));
     for (uint32_t word = 1; word < slots_for(node); word++)
-        store_immediate(as, WIDE, at(SCRATCH, word * 8), word == 1 && node->op == IR_NEW_ARRAY ? immediate(node->inputs[0]) : 0);
+        store_immediate(as, WIDE, at(SCRATCH, word * 8),
+                        word == 1 && node->op == IR_NEW_ARRAY ? immediate(node->inputs[0]) : 0);
     if (g->graph->host->counts_savings)
-        alu_immediate(as, ADD, WIDE, thread_saving(VM_BYTES_ON_STACK), (int32_t)slots_for(node) * 8);
+        alu_immediate(as, ADD, WIDE, thread_saving(VM_BYTES_ON_STACK),
+                      (int32_t)slots_for(node) * 8);
     finish_allocation(g, node, result, slow);
 }
 
@@ -126,7 +135,8 @@ void emit_allocation(Generator *g, IrNode *node)
         emit_new(g, node, define(g, node));
 }
 
-#define IN_LOCK(reg, distance, member) at(reg, (distance) * (int32_t)sizeof(VmLock) + (int32_t)offsetof(VmLock, member))
+#define IN_LOCK(reg, distance, member) \
+    at(reg, (distance) * (int32_t)sizeof(VmLock) + (int32_t)offsetof(VmLock, member))
 
 /* As frames.c gives it for VmFrame.slots. */
 static void load_frame_identity(const Generator *g, const IrState *state)

@@ -5,7 +5,8 @@
 
 uint32_t allocatable(bool is_xmm)
 {
-    return is_xmm ? 0xffff0000 & ~BIT(FLOATING_SCRATCH) : 0xffff & ~(BIT(RSP) | BIT(SCRATCH) | BIT(THREAD));
+    return is_xmm ? 0xffff0000 & ~BIT(FLOATING_SCRATCH)
+                  : 0xffff & ~(BIT(RSP) | BIT(SCRATCH) | BIT(THREAD));
 }
 
 bool is_live(const Generator *g, const IrNode *node)
@@ -15,7 +16,8 @@ bool is_live(const Generator *g, const IrNode *node)
 
 bool dies_in_register(const Generator *g, const IrNode *node)
 {
-    return !ir_is_constant(node) && !(node->flags & IR_FOLDED) && value_of(g, node)->reg != NO_REGISTER && value_of(g, node)->last_use <= g->position;
+    return !ir_is_constant(node) && !(node->flags & IR_FOLDED) &&
+           value_of(g, node)->reg != NO_REGISTER && value_of(g, node)->last_use <= g->position;
 }
 
 static void empty(Generator *g, Register reg)
@@ -60,13 +62,15 @@ static bool is_slot_free(const Generator *g, uint32_t slot, const bool *is_taken
 int32_t free_slot(Generator *g, const IrNode *node, const bool *is_taken)
 {
     const Value *value = value_of(g, node);
-    int32_t wanted = value->last_slot == NO_SLOT && value->phi ? value_of(g, value->phi)->last_slot : value->last_slot;
+    int32_t wanted = value->last_slot == NO_SLOT && value->phi ? value_of(g, value->phi)->last_slot
+                                                               : value->last_slot;
     bool is_rare = is_cold(g->block);
 
     if (wanted != NO_SLOT && is_slot_free(g, (uint32_t)wanted, is_taken))
         return reserve_slot(g, node, (uint32_t)wanted);
     for (uint32_t slot = g->object_slots; slot < g->slot_count; slot++)
-        if ((is_rare || g->slots[slot].reserved_until < g->position) && is_slot_free(g, slot, is_taken))
+        if ((is_rare || g->slots[slot].reserved_until < g->position) &&
+            is_slot_free(g, slot, is_taken))
             return reserve_slot(g, node, slot);
     if (g->slot_count == g->slot_capacity) {
         Slot *more = ir_array(g->graph, Slot, g->slot_capacity = g->slot_capacity * 2 + 32);
@@ -104,7 +108,9 @@ static Register evict(Generator *g, bool is_xmm)
 
     for (uint32_t left = allocatable(is_xmm) & ~g->locked; left; left &= left - 1) {
         const IrNode *owner = g->owners[__builtin_ctz(left)];
-        uint64_t distance = owner->type == IR_VECTOR ? 0 : (uint64_t)(distance_to_use(g, owner) + 1) << (value_of(g, owner)->slot != NO_SLOT);
+        uint64_t distance = owner->type == IR_VECTOR ? 0
+                                                     : (uint64_t)(distance_to_use(g, owner) + 1)
+                                                           << (value_of(g, owner)->slot != NO_SLOT);
         if (distance >= farthest) {
             farthest = distance;
             victim = __builtin_ctz(left);
@@ -119,13 +125,17 @@ static Register hint_for(const Generator *g, const IrNode *node)
 {
     const Value *value = value_of(g, node);
 
-    return value->phi && value_of(g, value->phi)->hint != NO_REGISTER ? value_of(g, value->phi)->hint : value->hint;
+    return value->phi && value_of(g, value->phi)->hint != NO_REGISTER
+               ? value_of(g, value->phi)->hint
+               : value->hint;
 }
 
 static Register take(Generator *g, bool is_xmm, Register hint)
 {
     uint32_t free = free_registers(g, is_xmm);
-    Register reg = hint != NO_REGISTER && free & BIT(hint) ? hint : free ? (Register)__builtin_ctz(free) : evict(g, is_xmm);
+    Register reg = hint != NO_REGISTER && free & BIT(hint) ? hint
+                   : free                                  ? (Register)__builtin_ctz(free)
+                                                           : evict(g, is_xmm);
 
     empty(g, reg);
     g->locked |= BIT(reg);
@@ -164,8 +174,11 @@ Operand use_any(Generator *g, IrNode *node)
     if (node->flags & IR_FOLDED)
         return address_of(g, node);
     if (ir_is_constant(node))
-        return node->type == IR_CLASS || is_immediate(node) ? in(use(g, node)) : constant_operand(g, node);
-    if (value->reg != NO_REGISTER || (value->last_use > g->position && value->last_use != LIVE_OUT && free_registers(g, is_in_xmm(node->type))))
+        return node->type == IR_CLASS || is_immediate(node) ? in(use(g, node))
+                                                            : constant_operand(g, node);
+    if (value->reg != NO_REGISTER ||
+        (value->last_use > g->position && value->last_use != LIVE_OUT &&
+         free_registers(g, is_in_xmm(node->type))))
         return in(use(g, node));
     return slot_operand(value->slot);
 }
@@ -197,7 +210,8 @@ static Register dying_input(const Generator *g, const IrNode *node, bool is_xmm,
 
     for (uint32_t i = node->input_count; i--;) {
         const IrNode *input = node->inputs[i];
-        if (dies_in_register(g, input) && is_in_xmm(input->type) == is_xmm && (found == NO_REGISTER || found != hint))
+        if (dies_in_register(g, input) && is_in_xmm(input->type) == is_xmm &&
+            (found == NO_REGISTER || found != hint))
             found = value_of(g, input)->reg;
     }
     return found;

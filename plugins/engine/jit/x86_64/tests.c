@@ -3,7 +3,8 @@
 
 enum { FEWEST_IN_TABLE = 5, HOLES_PER_CASE = 4, FEW_CASES = 3 };
 
-static const Flag integer_flags[] = {EQUAL, NOT_EQUAL, LESS, GREATER_EQUAL, GREATER, LESS_EQUAL, BELOW, ABOVE_EQUAL, ABOVE, BELOW_EQUAL};
+static const Flag integer_flags[] = {EQUAL, NOT_EQUAL,   LESS,  GREATER_EQUAL, GREATER, LESS_EQUAL,
+                                     BELOW, ABOVE_EQUAL, ABOVE, BELOW_EQUAL};
 
 static void compare_masked(Generator *g, const IrNode *masked)
 {
@@ -12,7 +13,8 @@ static void compare_masked(Generator *g, const IrNode *masked)
     IrNode *a = masked->inputs[swaps], *b = masked->inputs[!swaps];
 
     if (is_immediate(b)) {
-        test_immediate(g->as, b->value == (b->value & INT8_MAX) ? OF_BYTES : size, use_any(g, a), immediate(b));
+        test_immediate(g->as, b->value == (b->value & INT8_MAX) ? OF_BYTES : size, use_any(g, a),
+                       immediate(b));
     } else {
         Register mask = use(g, b);
         encode(g->as, TEST | size, mask, use_any(g, a));
@@ -31,7 +33,10 @@ static Flag compare_integers(Generator *g, IrTest test)
         if (a.reg != NO_REGISTER && ir_is(test.b, 0))
             encode(g->as, TEST | size, a.reg, a);
         else
-            alu_immediate(g->as, CMP, is_folded && test.a->kind && lk_type_size(test.a->kind) == 1 ? OF_BYTES : size, a, immediate(test.b));
+            alu_immediate(g->as, CMP,
+                          is_folded && test.a->kind && lk_type_size(test.a->kind) == 1 ? OF_BYTES
+                                                                                       : size,
+                          a, immediate(test.b));
     } else if (is_folded) {
         return compare_integers(g, (IrTest){ir_mirror(test.condition), test.b, test.a});
     } else {
@@ -41,21 +46,25 @@ static Flag compare_integers(Generator *g, IrTest test)
     return integer_flags[test.condition];
 }
 
-/* NaN sets the flags for "below", "equal" and PARITY, so the operands go whichever way suits that. */
+/* NaN sets the flags for "below", "equal" and PARITY, so the operands go whichever way suits that.
+ */
 static Flag compare_floating(Generator *g, IrTest test)
 {
-    static const Flag flags[] = {EQUAL, NOT_EQUAL, [IR_GE] = ABOVE_EQUAL, [IR_GT] = ABOVE, [IR_BELOW] = BELOW, [IR_BELOW_EQ] = BELOW_EQUAL};
+    static const Flag flags[] = {EQUAL,           NOT_EQUAL,          [IR_GE] = ABOVE_EQUAL,
+                                 [IR_GT] = ABOVE, [IR_BELOW] = BELOW, [IR_BELOW_EQ] = BELOW_EQUAL};
 
     if (!flags[test.condition])
         test = (IrTest){ir_mirror(test.condition), test.b, test.a};
     Register a = use(g, test.a);
-    encode_sse(g->as, (test.a->type == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, a, NO_REGISTER, use_any(g, test.b));
+    encode_sse(g->as, (test.a->type == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, a, NO_REGISTER,
+               use_any(g, test.b));
     return flags[test.condition];
 }
 
 static bool needs_one_flag(IrTest test)
 {
-    return test.condition < IR_INSTANCE && (!ir_is_floating(test.a->type) || test.condition > IR_NE);
+    return test.condition < IR_INSTANCE &&
+           (!ir_is_floating(test.a->type) || test.condition > IR_NE);
 }
 
 static Flag compare(Generator *g, IrTest test)
@@ -95,7 +104,9 @@ static void test_known_class(const Generator *g, const IrNode *wanted, Register 
     const LkClass *cls = wanted->cls;
 
     if (is_in_display(cls)) {
-        alu_immediate(as, CMP, 0, at(SCRATCH, offsetof(VmClass, lk.display) + cls->depth * sizeof(LkClass *)), (int32_t)vm_narrow(cls));
+        alu_immediate(as, CMP, 0,
+                      at(SCRATCH, offsetof(VmClass, lk.display) + cls->depth * sizeof(LkClass *)),
+                      (int32_t)vm_narrow(cls));
         return;
     }
     if (lk_is_interface(cls)) {
@@ -107,7 +118,8 @@ static void test_known_class(const Generator *g, const IrNode *wanted, Register 
         encode(as, POPCNT | WIDE, spare, in(spare));
         shift(as, SHL, 0, spare, 4);
         alu(as, ADD, 0, spare, IN_CLASS(SCRATCH, lk.itable));
-        alu_immediate(as, CMP, 0, at(spare, -(int32_t)sizeof(LkInterface)), (int32_t)vm_narrow(cls));
+        alu_immediate(as, CMP, 0, at(spare, -(int32_t)sizeof(LkInterface)),
+                      (int32_t)vm_narrow(cls));
     } else {
         alu_immediate(as, CMP, 0, in(SCRATCH), immediate(wanted));
     }
@@ -121,7 +133,9 @@ static void jump_if_type(Generator *g, IrTest test, Label target)
     bool is_negated = test.condition & 1, is_of_class = test.a->type == IR_CLASS;
     bool is_known = ir_is_constant(test.b) && !is_of_class;
     Register subject = use(g, test.a);
-    Register other = !is_known ? use(g, test.b) : is_in_display(test.b->cls) ? NO_REGISTER : temporary(g, false);
+    Register other = !is_known                    ? use(g, test.b)
+                     : is_in_display(test.b->cls) ? NO_REGISTER
+                                                  : temporary(g, false);
     Label past = new_label(as), yes = is_negated ? past : target, no = is_negated ? target : past;
 
     if (!is_of_class && !(test.a->flags & IR_NON_NULL)) {
@@ -181,8 +195,10 @@ void emit_choice(Generator *g, IrNode *node)
         return;
     }
     IrTest test = ir_test_of(node);
-    bool starts_true = dies_in_register(g, node->inputs[2]) && !dies_in_register(g, node->inputs[3]);
-    Register other = use(g, node->inputs[starts_true ? 3 : 2]), result = define_from(g, node, node->inputs[starts_true ? 2 : 3]);
+    bool starts_true =
+        dies_in_register(g, node->inputs[2]) && !dies_in_register(g, node->inputs[3]);
+    Register other = use(g, node->inputs[starts_true ? 3 : 2]),
+             result = define_from(g, node, node->inputs[starts_true ? 2 : 3]);
 
     test = starts_true ? ir_opposite(test) : test;
     if (needs_one_flag(test)) {
@@ -216,9 +232,12 @@ static Label label_of(const Generator *g, const IrNode *node, uint32_t successor
 void emit_if(Generator *g, const IrNode *node)
 {
     IrBlock *const *ways = node->block->successors;
-    uint32_t fallen = ways[0] == g->next_block ? 0 : ways[1] == g->next_block ? 1 : ways[0]->frequency > ways[1]->frequency;
+    uint32_t fallen = ways[0] == g->next_block   ? 0
+                      : ways[1] == g->next_block ? 1
+                                                 : ways[0]->frequency > ways[1]->frequency;
 
-    jump_if(g, fallen ? ir_test_of(node) : ir_opposite(ir_test_of(node)), label_of(g, node, !fallen));
+    jump_if(g, fallen ? ir_test_of(node) : ir_opposite(ir_test_of(node)),
+            label_of(g, node, !fallen));
     bind_successor(g, ways[0]);
     bind_successor(g, ways[1]);
     g->falls_through = ways[fallen] == g->next_block;
@@ -226,10 +245,12 @@ void emit_if(Generator *g, const IrNode *node)
         jump(g->as, ALWAYS, label_of(g, node, fallen));
 }
 
-static void jump_by_table(Generator *g, const IrNode *node, Register key, uint32_t first, uint32_t count)
+static void jump_by_table(Generator *g, const IrNode *node, Register key, uint32_t first,
+                          uint32_t count)
 {
     Assembler *as = g->as;
-    int64_t low = node->cases->rows[first].key, span = node->cases->rows[first + count - 1].key - low + 1;
+    int64_t low = node->cases->rows[first].key,
+            span = node->cases->rows[first + count - 1].key - low + 1;
     Operand entry = indexed(NO_REGISTER, SCRATCH, 2, 0);
 
     encode(as, LEA, SCRATCH, at(key, -low));
@@ -241,7 +262,10 @@ static void jump_by_table(Generator *g, const IrNode *node, Register key, uint32
     as->section = DATA;
     bind(as, entry.label);
     for (int64_t value = low, row = first; value < low + span; value++)
-        put_address(as, label_of(g, node, node->cases->rows[row].key == value ? node->cases->rows[row++].successor : 0));
+        put_address(
+            as,
+            label_of(g, node,
+                     node->cases->rows[row].key == value ? node->cases->rows[row++].successor : 0));
     as->section = MAIN;
 }
 
@@ -251,13 +275,16 @@ static void jump_if_case(const Generator *g, const IrNode *node, Register key, u
     jump(g->as, EQUAL, label_of(g, node, node->cases->rows[row].successor));
 }
 
-static void search_cases(Generator *g, const IrNode *node, Register key, uint32_t first, uint32_t count)
+static void search_cases(Generator *g, const IrNode *node, Register key, uint32_t first,
+                         uint32_t count)
 {
     if (count <= FEW_CASES) {
         for (uint32_t row = first; row < first + count; row++)
             jump_if_case(g, node, key, row);
         jump(g->as, ALWAYS, label_of(g, node, 0));
-    } else if (count >= FEWEST_IN_TABLE && (int64_t)node->cases->rows[first + count - 1].key - node->cases->rows[first].key < (int64_t)count * HOLES_PER_CASE) {
+    } else if (count >= FEWEST_IN_TABLE &&
+               (int64_t)node->cases->rows[first + count - 1].key - node->cases->rows[first].key <
+                   (int64_t)count * HOLES_PER_CASE) {
         jump_by_table(g, node, key, first, count);
     } else {
         Label upper = new_label(g->as);
@@ -275,7 +302,8 @@ static void try_usual_case(const Generator *g, const IrNode *node, Register key)
     uint32_t found = 0, count = 0;
 
     for (uint32_t row = 0; row < node->cases->count; row++) {
-        if (node->block->successors[node->cases->rows[row].successor]->frequency > 0.6F * node->block->frequency) {
+        if (node->block->successors[node->cases->rows[row].successor]->frequency >
+            0.6F * node->block->frequency) {
             found = row;
             count++;
         }
