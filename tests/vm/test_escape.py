@@ -74,8 +74,8 @@ def test_saved_bytes_are_those_that_the_heap_is_spared(kind):
 
 
 @pytest.mark.parametrize("kind, outcome, reason", [
-    ("object", "removed", ""), ("rare", "delayed", "Temporaries.kept"), ("lent", "stack", "descend"),
-    ("escaping", "heap", "Temporaries.kept")])
+    ("object", "removed", ""), ("rare", "delayed", "Temporaries.kept"),
+    ("lent", "stack", "descend"), ("escaping", "heap", "Temporaries.kept")])
 def test_each_site_is_reported(kind, outcome, reason):
     seen = observe(kind, "--log=escape")
     verdicts = [each for each in seen.named("escape", "verdict")

@@ -264,8 +264,12 @@ static Object *joined(const Merge *m, IrNode *member)
 
 static void realize_input(const Merge *m, IrNode *phi, uint32_t edge)
 {
+    const Object *source = source_of(m, phi, edge);
     IrNode *value = realize(m->w, end_of(m, edge), resolve(m->w, phi->inputs[edge]));
 
+    /* It may be unlocked through the phi. */
+    if (source && source->locks)
+        rule_out(m->w, &info_of(m->w, source->name)->keeps_locks, true);
     phi->inputs[edge] = m->w->edits ? value : phi->inputs[edge];
 }
 

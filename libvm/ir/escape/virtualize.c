@@ -84,6 +84,23 @@ static void update_verdicts(IrEscapeJob *job, const Walker *w)
     job->verdict_count = count;
 }
 
+/* Not so when a loop is entered with a lock held. An unlock by another name, such as a phi, would
+ * release what a real object with its lock left out does not have. */
+static bool locks_pair_by_name(const IrGraph *graph)
+{
+    g_autoptr(GHashTable) locked = g_hash_table_new(NULL, NULL);
+
+    IR_EACH_BLOCK(graph, block) {
+        IR_EACH_NODE(block, node) {
+            if (node->op == IR_LOCK)
+                g_hash_table_add(locked, node->inputs[0]);
+            if (node->op == IR_UNLOCK && !g_hash_table_contains(locked, node->inputs[0]))
+                return false;
+        }
+    }
+    return true;
+}
+
 /* False when there is nothing to try. */
 static bool set_up(const Walker *w, const IrEscapeJob *job, bool goes_by_verdicts)
 {
@@ -97,6 +114,7 @@ static bool set_up(const Walker *w, const IrEscapeJob *job, bool goes_by_verdict
             has_lock |= node->op == IR_LOCK && ir_does(graph, IR_STEP_LOCKS);
         }
     }
+    bool confines = goes_by_verdicts && has_lock && locks_pair_by_name(graph);
     for (uint32_t i = 0; i < MIN(job->verdict_count, MOST_OBJECTS); i++) {
         const IrVerdict *verdict = &job->verdicts[i];
         Info *info = info_of(w, verdict->allocation);
@@ -106,7 +124,7 @@ static bool set_up(const Walker *w, const IrEscapeJob *job, bool goes_by_verdict
             continue;
         info->may_be_virtual = is_chosen && ir_does(graph, IR_STEP_SCALARS) &&
                                can_be_virtual(graph, verdict->allocation);
-        info->is_confined = goes_by_verdicts && has_lock && verdict->escape >= IR_ARGUMENT_ESCAPE;
+        info->is_confined = confines && verdict->escape >= IR_ARGUMENT_ESCAPE;
         is_any |= info->may_be_virtual || info->is_confined;
     }
     return is_any;

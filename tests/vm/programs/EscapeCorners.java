@@ -110,11 +110,28 @@ public class EscapeCorners {
         System.out.println(Arrays.toString(parts));
     }
 
+    static int weigh(int[] box, int depth) {
+        return depth == 0 ? box[0] : weigh(box, depth - 1) + 1;
+    }
+
+    /** The inner loop is entered on the stack, so the unlock is of a phi. */
+    static long enteredWhileLocked() {
+        long sum = 0;
+        for (int turn = 0; turn < 40; turn++) {
+            int[] box = {turn};
+            sum += weigh(box, 9);
+            synchronized (box) {
+                for (int i = 0; i < TURNS / 4; i++) sum += i ^ turn;
+            }
+        }
+        return sum;
+    }
+
     public static void main(String[] args) {
         long sum = 0;
         for (int turn = 0; turn < TURNS; turn++) {
             sum = sum * 31 + lent(turn) + cycle(turn) + halfReal(turn) + carried(turn) + narrowArrays(turn);
         }
-        show(sum, collections);
+        show(sum, collections, enteredWhileLocked());
     }
 }
