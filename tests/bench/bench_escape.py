@@ -21,10 +21,11 @@ set style histogram clustered gap 1.5
 set style fill solid noborder
 set border 1 lc '#888888'
 set grid ytics lc '#dddddd' lt 1
-set tics nomirror scale 0
+set tics nomirror scale 0 textcolor 'black'
 set format y '%g%%'
 set yrange [0:*]
-set key below horizontal Left reverse samplen 1
+set key top left Left reverse samplen 1 opaque
+set bmargin 3.5
 $shares << END
 {rows}
 END
@@ -59,6 +60,18 @@ def study(case: Case, pairs: int) -> list[float]:
     return bars
 
 
+def draw(rows: list[list], chart: Path) -> None:
+    """A hyphen in a name becomes a line break, so that the labels do not overlap."""
+    lines = (" ".join([name.replace("-", r"-\n"), *map(str, bars)]) for name, *bars in rows)
+    run("gnuplot", input=CHART.format(output=str(chart).replace("'", "''"),
+                                      rows="\n".join(lines))).check()
+
+
+def time_on_java_base(analysis: str) -> float:
+    result = run("time", "-f%U %S", tool("cfescape"), f"--escape={analysis}", "-m", "java.base")
+    return sum(map(float, result.check().stderr.split()))
+
+
 def main() -> None:
     suites = {name: suite for suite in map(Suite, ["programs", "kernels"])
               for name, entry in suite.entries.items()
@@ -74,15 +87,11 @@ def main() -> None:
           " partial, closed world | Oracle's cost |\n|---|" + "--:|" * 8)
     rows = [[name, *study(suites[name].case(name, options.scale), options.pairs)]
             for name in options.names]
-    run("gnuplot", input=CHART.format(
-        output=str(options.chart).replace("'", "''"),
-        rows="\n".join(" ".join(map(str, row)) for row in rows))).check()
+    draw(rows, options.chart)
     print(f"The chart is {options.chart}")
     for analysis in ANALYSES:
-        seconds = statistics.median(
-            run(tool("cfescape"), f"--escape={analysis}", "-m", "java.base").check().seconds
-            for _ in range(options.pairs))
-        print(f"cfescape --escape={analysis} -m java.base: {seconds:.1f} s")
+        seconds = statistics.median(time_on_java_base(analysis) for _ in range(options.pairs))
+        print(f"cfescape --escape={analysis} -m java.base: {seconds:.1f} s of CPU")
 
 
 if __name__ == "__main__":
