@@ -10,7 +10,8 @@ FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph fuzz-ir fuzz-oracle
 
 # These packages are large, so only the targets that need them install them.
 $(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages/optional/fuzz.txt))
-packages: LISTS_test-full += mk/packages/optional/corpus.txt mk/packages/optional/visualvm.txt
+packages: LISTS_test-full += $(patsubst %,mk/packages/optional/%.txt,breadth corpus visualvm)
+packages: LISTS_bench += $(if $(findstring breadth,$(ARGS)),mk/packages/optional/breadth.txt)
 packages: LISTS_bench += $(if $(filter heapgraph,$(BENCH)),mk/packages/optional/visualvm.txt)
 
 $(call objects,$(wildcard $(patsubst %,tests/%/fuzz_*.c,classfile verify heapgraph))): PART_FLAGS := -Itools

@@ -7,7 +7,9 @@ from support.cases import assert_matches_java
 from support.suites import Suite, suite_names
 
 CASES = [pytest.param(suite, name, id=f"{suite.name}-{name}")
-         for suite in map(Suite, suite_names()) for name in suite.entries]
+         for suite in map(Suite, suite_names()) if suite.name != "breadth"
+         for name in suite.entries]
+BREADTH = Suite("breadth")
 SMALL_SCALE = 0.01
 BENCHMARK_SCALE = 0.1
 
@@ -29,3 +31,12 @@ def test_at_benchmark_scale(suite, name, engine, gc):
 @pytest.mark.parametrize("suite, name", [c for c in CASES if c.values[0].name != "kernels"])
 def test_under_stress(suite, name):
     assert_matches_java([MODVM, "--gc-stress=20000"], suite.case(name, SMALL_SCALE), 600)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", BREADTH.entries)
+@pytest.mark.parametrize("options", [
+    "--jit-check",
+    "--gc=g1like --jit-check --jit-thresholds=20,200 --deopt-stress=5000 --gc-stress=200000"])
+def test_unfamiliar_programs(name, options):
+    assert_matches_java([MODVM, *options.split()], BREADTH.case(name, 1), 600)
