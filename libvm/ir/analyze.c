@@ -39,6 +39,7 @@ static void order_blocks(IrGraph *graph)
 static IrBlock *common_dominator(IrBlock *a, IrBlock *b)
 {
     while (a != b) {
+        g_assert(a && b); /* they meet at the entry, at the latest */
         if (a->order > b->order)
             a = a->dominator;
         else

@@ -268,6 +268,7 @@ static IrTruth decide_by_repeat(IrFolder *f, IrTest test)
 
 IrTruth ir_decide_order(IrFolder *f, IrTest test)
 {
+    g_assert(f);
     if (test.condition & 1)
         return opposite_truth(ir_decide_order(f, ir_opposite(test)));
     IrTruth repeated = decide_by_repeat(f, test);

@@ -61,7 +61,8 @@ static bool keeps_its_finals(VmClass *cls)
             stores_into_final(&cls->lk, method->file->code))
             found = CHANGES;
     }
-    return (cls->finality = found) == KEEPS;
+    cls->finality = found;
+    return found == KEEPS;
 }
 
 VmFieldTrust vm_field_trust(const VmField *field)

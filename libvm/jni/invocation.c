@@ -9,6 +9,8 @@
 #include "jni/functions.h"
 #include "runtime/command_line.h"
 #include "runtime/exceptions.h"
+#include <fcntl.h>
+#include <unistd.h>
 
 VmJniTable vm_jni_functions;
 
@@ -191,6 +193,15 @@ static jint refuse(const JavaVMInitArgs *args, const GError *error)
     return JNI_ERR;
 }
 
+/* Else the next file to be opened, such as that of --events, would get the program's output. The
+ * stand-in is opened the wrong way round, so that using it fails as using a closed one does. */
+static void reserve_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+}
+
 JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
 {
     const JavaVMInitArgs *args = arguments;
@@ -201,6 +212,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments)
         return JNI_EVERSION;
     if (!atomic_compare_exchange_strong(&phase, &expected, VM_STARTING))
         return expected == VM_DESTROYED ? JNI_ERR : JNI_EEXIST;
+    reserve_closed_streams();
     if (!configure(args, &error)) {
         phase = VM_UNBORN; /* the host may try other options */
         return refuse(args, error);

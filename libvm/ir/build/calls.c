@@ -110,6 +110,7 @@ static void call_by_receiver(Builder *b, const Invocation *call, IrTarget target
         target.kind == IR_CALL_DIRECT ? call->method : only_target(b, call, target.kind);
     IrClassProfile profile = {0};
 
+    g_assert(call->method);
     if (!only && has_profile)
         note_class(b, receiver);
     bool is_seen = !only && has_profile && seen_classes(b, &profile);

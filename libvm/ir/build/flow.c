@@ -213,7 +213,7 @@ const Flow *flow_analyze(CfArena *arena, const CfCode *code, int32_t entry_bci)
     if (!graph || (size_t)flow->words * code->length > LARGEST_SETS ||
         !make_blocks(&a, graph, code))
         return NULL;
-    g_autofree Access *accesses = a.accesses = g_new(Access, code->length);
+    g_autofree Access *accesses = a.accesses = g_new0(Access, code->length);
     g_autofree uint32_t *numbers = a.first_access = g_new0(uint32_t, flow->count * 3 + 1);
     flow->live = cf_arena_array(arena, uint64_t, (size_t)flow->words * code->length);
     order_blocks(&a);

@@ -249,7 +249,7 @@ static Object *joined(const Merge *m, IrNode *member)
     object->locks = first->locks;
     object->real = joined_real(m, member);
     object->is_half_real = object->real && model;
-    for (uint32_t i = 0; i < object->count; i++) {
+    for (uint32_t i = 0; model && i < model->count; i++) {
         bool differs = needs_phi(m, member, i);
         object->fields[i] =
             differs ? new_phi(m, model->fields[i]->type) : field_on(m, member, 0, i);

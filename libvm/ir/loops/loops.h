@@ -65,6 +65,6 @@ bool find_simple_loop(Loop *l, WideLoop *wide);
 IrNode *wide_limit(WideLoop *wide, uint32_t width);
 /* Makes the blocks and the phis, and moves the folder into the body. */
 void open_wide_loop(WideLoop *wide, IrNode *limit, uint32_t width);
-IrNode *copy_of(IrNode *node, void *wide);
+IrNode *copy_of(IrNode *node, void *context);
 /* Copies a node to the folder's place. */
 void copy_node(WideLoop *wide, const IrNode *node);

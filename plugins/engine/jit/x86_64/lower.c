@@ -27,7 +27,8 @@ static void mark_fresh_stores(const IrBlock *block)
     IR_EACH_NODE(block, node) {
         if (node->state && node->op != IR_GUARD)
             fresh = node->op == IR_NEW || node->op == IR_NEW_ARRAY ? node : NULL;
-        if ((node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT) && node->inputs[0] == fresh &&
+        if (fresh && (node->op == IR_PUT_FIELD || node->op == IR_PUT_ELEMENT) &&
+            node->inputs[0] == fresh &&
             (fresh->op == IR_NEW ||
              (ir_is_constant(fresh->inputs[0]) && fresh->inputs[0]->value <= LONGEST_FRESH_ARRAY)))
             node->flags |= IR_FRESH;
