@@ -6,18 +6,18 @@
 #include <sys/stat.h>
 
 /* The linker's name for the start of this library. */
-extern const ElfW(Ehdr) library_header __asm__("__ehdr_start")
-    __attribute__((visibility("hidden")));
+extern const uint8_t library_start[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
 
 /* Among the notes is the build ID, a digest of the whole library. */
 static void add_vm_build(GChecksum *sum)
 {
-    const uint8_t *base = (const uint8_t *)&library_header;
-    const ElfW(Phdr) *segments = (const void *)(base + library_header.e_phoff);
+    const ElfW(Ehdr) *header = (const void *)library_start;
+    const ElfW(Phdr) *segments = (const void *)(library_start + header->e_phoff);
 
-    for (uint32_t i = 0; i < library_header.e_phnum; i++)
+    for (uint32_t i = 0; i < header->e_phnum; i++)
         if (segments[i].p_type == PT_NOTE)
-            g_checksum_update(sum, base + segments[i].p_vaddr, (gssize)segments[i].p_memsz);
+            g_checksum_update(sum, library_start + segments[i].p_vaddr,
+                              (gssize)segments[i].p_memsz);
 }
 
 static void add_jdk_build(GChecksum *sum)

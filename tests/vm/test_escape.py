@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from support import COLLECTORS, JAVA, MODVM, TESTS, compile_java, run
+from support import COLLECTORS, JAVA, MODE, MODVM, TESTS, compile_java, run
 from support.cases import assert_matches_java
 from support.observation import Observation, observing
 from support.programs import Program
@@ -14,6 +14,7 @@ ANALYSES = ("none", "intra", "connection", "partial")
 TURNS = 1_000_000
 LEAST_BYTES = 16 * TURNS  # of the temporaries of any kind
 EAGER = ("--jit-check", "--jit-sync", "--jit-thresholds=20,1000")
+STACK = "heap" if MODE == "sanitize" else "stack"  # its addresses are the sanitizers' there
 
 
 @functools.cache
@@ -43,7 +44,7 @@ def fate(stats: dict) -> str:
     ("box", "heap removed removed removed"),
     ("iterator", "heap removed removed removed"),
     ("lambda", "heap removed removed removed"),
-    ("lent", "heap heap stack stack"),
+    ("lent", f"heap heap {STACK} {STACK}"),
     ("rare", "heap heap heap removed"),
     ("escaping", "heap heap heap heap"),
 ])
@@ -53,11 +54,11 @@ def test_what_each_analysis_removes(kind, fates):
 
 @pytest.mark.parametrize("option, place, removes_locks", [
     ("--escape=partial", "removed", True),
-    ("--jit-disable=scalars", "stack", True),
+    ("--jit-disable=scalars", STACK, True),
     ("--jit-disable=scalars,stack", "heap", True),
-    ("--jit-disable=locks", "stack", False),
+    ("--jit-disable=locks", STACK, False),
     ("-XX:-EliminateAllocations", "heap", True),
-    ("-XX:-EliminateLocks", "stack", False),
+    ("-XX:-EliminateLocks", STACK, False),
     ("-XX:-DoEscapeAnalysis", "heap", False),
 ])
 def test_each_optimisation_has_its_switch(option, place, removes_locks):
