@@ -3,6 +3,7 @@ make              build the tools, the VM and its plugins into $(BUILD)/
 make demo         build, dump a class and run a Java program
 make test         run the tests; TESTS='...' goes to pytest
 make test-full    the same, with the slow tests
+make soak         run Tomcat under load for SOAK_SECONDS, and check that nothing grows
 make bench        time the VM against java; ARGS=--help lists the options
                   BENCH= picks another benchmark: $(patsubst tests/bench/bench_%.py,%,$(wildcard tests/bench/bench_*.py))
 make lint         check with clang-format, clang-tidy and flake8

@@ -8,6 +8,7 @@ LISTS_lint := $(call package_lists,lint)
 LISTS_format := $(LISTS_lint)
 LISTS_test := $(filter-out $(call package_lists,lint bench*),$(call package_lists,*))
 LISTS_test-full := $(LISTS_test)
+LISTS_soak := $(LISTS_test)
 LISTS_bench := $(LISTS_test) $(call package_lists,bench*)
 
 # One installation and one build serve all the goals, as make runs goals in parallel.

@@ -1,17 +1,21 @@
 # Debian's Python, which alone sees Debian's pytest.
 PYTHON ?= /usr/bin/python3
 BENCH ?= vm
+SOAK_SECONDS ?= 1200
 
 WITH_SETTINGS = JVMKIT_BUILD=$(abspath $(BUILD)) JVMKIT_MODE=$(MODE) JVMKIT_JDK=$(JDK) \
     JVMKIT_CC='$(CC) $(MODE_FLAGS)' PYTHONPATH=$(CURDIR)/tests
 PYTEST = $(WITH_SETTINGS) $(PYTHON) -m pytest -q -n $(shell nproc)
 
-.PHONY: test test-full bench
+.PHONY: test test-full soak bench
 test: built
 	@$(PYTEST) -m 'not full' $(TESTS)
 
 test-full: built
 	@$(PYTEST) $(TESTS)
+
+soak: built
+	@JVMKIT_SOAK_SECONDS=$(SOAK_SECONDS) $(PYTEST) -n0 -s tests/vm/test_soak.py
 
 bench: built
 	@$(WITH_SETTINGS) $(PYTHON) tests/bench/bench_$(BENCH).py $(ARGS)
