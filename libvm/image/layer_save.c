@@ -153,7 +153,7 @@ static void copy_objects(Saver *saver, VmImageLayer *layer)
                                         object->status >> VM_STATUS_HASH_SHIFT};
     }
     for (guint i = 0; i < saver->strings->len; i++)
-        saver->strings->pdata[i] = (void *)vm_string_symbol(saver->strings->pdata[i]);
+        saver->strings->pdata[i] = (void *)vm_string_symbol(vm_symbols, saver->strings->pdata[i]);
     for (guint i = 0; i < saver->objects->len; i++)
         saver->objects->pdata[i] = copy_object(saver, saver->objects->pdata[i]);
     layer->borrowed = borrowed;

@@ -38,9 +38,9 @@ static bool stores_into_final(const LkClass *cls, const CfCode *code)
          bci += store.length) {
         if (store.opcode != CF_OP_PUTSTATIC && store.opcode != CF_OP_PUTFIELD)
             continue;
-        const LkField *field =
-            lk_declared_field(cls, vm_symbol(cf_ref_name(cls->file, store.index)),
-                              vm_symbol(cf_ref_descriptor(cls->file, store.index)));
+        const LkField *field = lk_declared_field(
+            cls, vm_class_symbol(vm_class(cls), cf_ref_name(cls->file, store.index)),
+            vm_class_symbol(vm_class(cls), cf_ref_descriptor(cls->file, store.index)));
         if (field && field->access & CF_ACC_FINAL)
             return true;
     }

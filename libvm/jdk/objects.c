@@ -31,11 +31,11 @@ VmObject *vm_symbol_string(VmThread *thread, const LkSymbol *symbol)
     return symbol ? vm_intern_text(thread, lk_text(symbol)) : NULL;
 }
 
-const LkSymbol *vm_string_symbol(const VmObject *string)
+const LkSymbol *vm_string_symbol(LkSymbols *symbols, const VmObject *string)
 {
     g_autofree char *text = vm_string_to_mutf8(string);
 
-    return text ? vm_symbol_of(text) : NULL;
+    return text ? lk_intern(symbols, cf_text(text)) : NULL;
 }
 
 const LkSymbol *vm_internal_name(const VmObject *string)

@@ -46,6 +46,6 @@ VmObject *vm_symbol_string(VmThread *thread, const LkSymbol *symbol);
 
 /* These two give NULL for null, and never collect. */
 
-const LkSymbol *vm_string_symbol(const VmObject *string);
+const LkSymbol *vm_string_symbol(LkSymbols *symbols, const VmObject *string);
 /* With slashes for dots. */
 const LkSymbol *vm_internal_name(const VmObject *string);

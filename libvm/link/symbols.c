@@ -6,7 +6,14 @@ enum { INITIAL_CAPACITY = 1 << 11, ADDRESS_BITS = 48, FROZEN_OFFSET_BITS = 22, A
 /* Both kinds of index use open addressing. A slot has the top bits of its symbol's hash above the
  * symbol's place, so that a search reads no symbol but the one that it finds. */
 
-/* At most half full. Outgrown rows are kept, so readers need no lock. */
+/* In a slot: only leases keep the symbol, which lies just after a Leased. */
+enum { LEASED = 1 };
+
+typedef struct {
+    _Alignas(ALIGNMENT) uint32_t lease_count;
+} Leased;
+
+/* At most half full. Outgrown rows are kept until a sweep, so readers need no lock. */
 typedef struct Rows {
     struct Rows *outgrown;
     uint32_t capacity;
@@ -19,11 +26,15 @@ struct LkFrozenSymbols {
     uint32_t slots[];
 };
 
+/* A lease has only the first two members. */
 struct LkSymbols {
+    LkSymbols *table; /* which a table is itself */
+    GHashTable *held; /* the symbols that a lease counts for; may be NULL */
     Rows *_Atomic rows;
     const LkFrozenSymbols *frozen;
     CfArena *arena;
-    uint32_t count;
+    uint32_t count, unheld_count;
+    bool keeps_all;
     GMutex lock;
 };
 
@@ -75,55 +86,86 @@ static uint64_t tag_of(uint32_t hash)
 
 static const LkSymbol *symbol_in(uint64_t slot)
 {
-    return (const LkSymbol *)(uintptr_t)(slot & ((UINT64_C(1) << ADDRESS_BITS) - 1));
+    return (const LkSymbol *)(uintptr_t)(slot & ((UINT64_C(1) << ADDRESS_BITS) - ALIGNMENT));
 }
 
-static const LkSymbol *find(const Rows *rows, CfText text, uint32_t hash)
+static Leased *leased(const LkSymbol *symbol)
+{
+    return (Leased *)symbol - 1;
+}
+
+/* Returns what the slot at `place` held: the text's symbol, or 0 where that would go. */
+static uint64_t find(const Rows *rows, CfText text, uint32_t hash, uint32_t *place)
 {
     for (uint32_t i = hash;; i++) {
-        uint64_t slot = rows->slots[i & (rows->capacity - 1)];
+        uint64_t slot = rows->slots[ *place = i & (rows->capacity - 1)];
         if (!slot ||
             (slot >> ADDRESS_BITS == tag_of(hash) && cf_text_equal(lk_text(symbol_in(slot)), text)))
-            return symbol_in(slot);
+            return slot;
     }
 }
 
-static void insert(Rows *rows, const LkSymbol *symbol)
+static void copy_slots(Rows *to, const Rows *from)
 {
-    uint32_t mask = rows->capacity - 1, at = symbol->hash & mask;
-
-    while (rows->slots[at])
-        at = (at + 1) & mask;
-    atomic_store_explicit(&rows->slots[at],
-                          tag_of(symbol->hash) << ADDRESS_BITS | (uintptr_t)symbol,
-                          memory_order_release);
+    for (uint32_t i = 0, mask = to->capacity - 1; i < from->capacity; i++) {
+        uint64_t slot = from->slots[i];
+        if (!slot)
+            continue;
+        uint32_t at = symbol_in(slot)->hash & mask;
+        while (to->slots[at])
+            at = (at + 1) & mask;
+        atomic_store_explicit(&to->slots[at], slot, memory_order_relaxed);
+    }
 }
 
-static void grow(LkSymbols *symbols)
+static void grow(LkSymbols *table)
 {
-    Rows *old = symbols->rows, *rows = new_rows(old, old->capacity * 4);
+    Rows *rows = new_rows(table->rows, table->rows->capacity * 4);
 
-    for (uint32_t i = 0; i < old->capacity; i++)
-        if (old->slots[i])
-            insert(rows, symbol_in(old->slots[i]));
-    symbols->rows = rows;
+    copy_slots(rows, table->rows);
+    table->rows = rows;
+}
+
+static uint64_t new_slot(LkSymbols *table, CfText text, uint32_t hash, bool is_leased)
+{
+    size_t size = sizeof(LkSymbol) + text.length + 1;
+    LkSymbol *symbol = is_leased ? (LkSymbol *)((Leased *)g_malloc0(sizeof(Leased) + size) + 1)
+                                 : cf_arena_alloc(table->arena, size);
+
+    symbol->hash = hash;
+    symbol->length = text.length;
+    memcpy(symbol->text, text.bytes, text.length);
+    table->count++;
+    table->unheld_count += is_leased;
+    return tag_of(hash) << ADDRESS_BITS | (uintptr_t)symbol | (is_leased ? LEASED : 0);
+}
+
+static void hold(LkSymbols *lease, const LkSymbol *symbol)
+{
+    lease->held = lease->held ? lease->held : g_hash_table_new(NULL, NULL);
+    if (g_hash_table_add(lease->held, (void *)symbol) && !leased(symbol)->lease_count++)
+        lease->table->unheld_count--;
 }
 
 static const LkSymbol *add(LkSymbols *symbols, CfText text, uint32_t hash)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&symbols->lock);
-    const LkSymbol *found = find(symbols->rows, text, hash);
+    LkSymbols *table = symbols->table;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&table->lock);
+    bool is_lease = symbols != table && !table->keeps_all;
+    uint32_t place;
+    uint64_t slot = find(table->rows, text, hash, &place);
 
-    if (found)
-        return found;
-    LkSymbol *symbol = cf_arena_alloc(symbols->arena, sizeof(LkSymbol) + text.length + 1);
-    symbol->hash = hash;
-    symbol->length = text.length;
-    memcpy(symbol->text, text.bytes, text.length);
-    insert(symbols->rows, symbol);
-    if (++symbols->count > symbols->rows->capacity / 2)
-        grow(symbols);
-    return symbol;
+    slot = slot ? slot : new_slot(table, text, hash, is_lease);
+    if (slot & LEASED && is_lease) {
+        hold(symbols, symbol_in(slot));
+    } else if (slot & LEASED) { /* the table becomes a holder that never lets go */
+        table->unheld_count -= !leased(symbol_in(slot))->lease_count++;
+        slot -= LEASED;
+    }
+    atomic_store_explicit(&table->rows->slots[place], slot, memory_order_release);
+    if (table->count > table->rows->capacity / 2)
+        grow(table);
+    return symbol_in(slot);
 }
 
 static const LkSymbol *find_frozen(const LkFrozenSymbols *frozen, CfText text, uint32_t hash)
@@ -137,13 +179,25 @@ static const LkSymbol *find_frozen(const LkFrozenSymbols *frozen, CfText text, u
     return NULL;
 }
 
+/* A frozen symbol serves as its own slot. */
+static uint64_t look_up(const LkSymbols *table, CfText text, uint32_t hash)
+{
+    const LkSymbol *frozen = table->frozen ? find_frozen(table->frozen, text, hash) : NULL;
+
+    return frozen ? (uintptr_t)frozen : find(table->rows, text, hash, &(uint32_t){0});
+}
+
 const LkSymbol *lk_intern(LkSymbols *symbols, CfText text)
 {
     uint32_t hash = lk_hash_text(text);
-    const LkSymbol *symbol = symbols->frozen ? find_frozen(symbols->frozen, text, hash) : NULL;
+    uint64_t slot = look_up(symbols->table, text, hash);
 
-    symbol = symbol ? symbol : find(symbols->rows, text, hash);
-    return symbol ? symbol : add(symbols, text, hash);
+    return slot && !(slot & LEASED) ? symbol_in(slot) : add(symbols, text, hash);
+}
+
+const LkSymbol *lk_find_symbol(const LkSymbols *symbols, CfText text)
+{
+    return symbol_in(look_up(symbols->table, text, lk_hash_text(text)));
 }
 
 static void insert_frozen(LkFrozenSymbols *frozen, const LkSymbol *symbol)
@@ -178,6 +232,7 @@ LkSymbols *lk_symbols_extend(CfArena *arena, const LkFrozenSymbols *frozen)
 {
     LkSymbols *symbols = g_new0(LkSymbols, 1);
 
+    symbols->table = symbols;
     symbols->arena = arena;
     symbols->frozen = frozen;
     symbols->rows = new_rows(NULL, INITIAL_CAPACITY);
@@ -187,15 +242,61 @@ LkSymbols *lk_symbols_extend(CfArena *arena, const LkFrozenSymbols *frozen)
 
 LkSymbols *lk_symbols_new(CfArena *arena)
 {
-    return lk_symbols_extend(arena, NULL);
+    LkSymbols *symbols = lk_symbols_extend(arena, NULL);
+
+    symbols->keeps_all = true;
+    return symbols;
+}
+
+LkSymbols *lk_symbols_lease(LkSymbols *table)
+{
+    LkSymbols *lease = g_new0(LkSymbols, 1);
+
+    lease->table = table;
+    return lease;
+}
+
+static void let_go(void *symbol, G_GNUC_UNUSED void *same, void *table)
+{
+    ((LkSymbols *)table)->unheld_count += !--leased(symbol)->lease_count;
+}
+
+static void free_rows(Rows *rows)
+{
+    for (Rows *outgrown; rows; rows = outgrown) {
+        outgrown = rows->outgrown;
+        g_free(rows);
+    }
 }
 
 void lk_symbols_free(LkSymbols *symbols)
 {
-    for (Rows *rows = symbols->rows, *outgrown; rows; rows = outgrown) {
-        outgrown = rows->outgrown;
-        g_free(rows);
+    if (symbols->held) {
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&symbols->table->lock);
+        g_hash_table_foreach(symbols->held, let_go, symbols->table);
+        g_hash_table_unref(symbols->held);
     }
+    free_rows(symbols->rows);
     g_mutex_clear(&symbols->lock);
     g_free(symbols);
+}
+
+void lk_symbols_sweep(LkSymbols *table, bool is_thorough)
+{
+    Rows *old = table->rows;
+
+    if (table->unheld_count <= (is_thorough ? 0 : old->capacity / 8))
+        return;
+    for (uint32_t i = 0; i < old->capacity; i++) {
+        uint64_t slot = old->slots[i];
+        if (slot & LEASED && !leased(symbol_in(slot))->lease_count) {
+            g_free(leased(symbol_in(slot)));
+            old->slots[i] = 0;
+        }
+    }
+    table->count -= table->unheld_count;
+    table->unheld_count = 0;
+    table->rows = new_rows(NULL, MAX(INITIAL_CAPACITY, 2U << g_bit_storage(table->count)));
+    copy_slots(table->rows, old);
+    free_rows(old);
 }

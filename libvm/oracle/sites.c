@@ -1,10 +1,11 @@
 #include "oracle/sites.h"
+#include "runtime/loaders.h"
 #include "runtime/plugins.h"
 #include <inttypes.h>
 
 enum { CHUNK_BITS = 12, CHUNK_SIZE = 1 << CHUNK_BITS };
 
-/* It names its method by symbols, which outlast the unloading of a class. */
+/* It names its method by symbols, which are made to outlast the unloading of a class. */
 typedef struct {
     const LkSymbol *cls, *name, *descriptor;
     uint32_t code_length, bci;
@@ -45,6 +46,16 @@ static gboolean equal_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(Key)) == 0;
 }
 
+static void keep_symbols(const Key *key)
+{
+    vm_symbol(lk_text(key->type));
+    for (const Call *call = key->calls; call <= key->calls + ORACLE_CALLERS && call->cls; call++) {
+        vm_symbol(lk_text(call->cls));
+        vm_symbol(lk_text(call->name));
+        vm_symbol(lk_text(call->descriptor));
+    }
+}
+
 static uint32_t add_site(const Key *key)
 {
     uint32_t number = ++last_number;
@@ -54,6 +65,7 @@ static uint32_t add_site(const Key *key)
     if (!chunks[number >> CHUNK_BITS])
         chunks[number >> CHUNK_BITS] = g_new0(Site, CHUNK_SIZE);
     Site *site = site_numbered(number);
+    keep_symbols(key);
     site->key = *key;
     site->number = number;
     g_hash_table_add(by_key, site);

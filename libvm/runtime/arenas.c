@@ -106,6 +106,7 @@ VmArena *vm_arena_new(bool is_mortal)
     VmArena *arena = allocate(&first, sizeof *arena);
 
     *arena = first;
+    arena->symbols = is_mortal ? lk_symbols_lease(vm_symbols) : NULL;
     arena->next = vm_arenas;
     while (!atomic_compare_exchange_weak(&vm_arenas, &arena->next, arena))
         continue;
@@ -115,6 +116,7 @@ VmArena *vm_arena_new(bool is_mortal)
 void vm_arena_free(VmArena *arena)
 {
     vm_mortal_metadata_size -= arena->size;
+    lk_symbols_free(arena->symbols);
     g_clear_pointer(&arena->released, g_ptr_array_unref);
     for (Chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;

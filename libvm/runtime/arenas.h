@@ -13,6 +13,7 @@ struct VmArena {
     GPtrArray *released;      /* roots to use again; may be NULL */
     VmClass *_Atomic classes; /* newest first */
     VmLoader *loader;         /* NULL for a hidden class's */
+    LkSymbols *symbols;       /* a lease; NULL unless it is mortal */
     bool is_mortal;
     bool is_dead;             /* it is being unloaded */
     _Atomic uint32_t pins;    /* definitions in progress and watches, which no object leads to */

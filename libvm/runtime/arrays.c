@@ -11,14 +11,14 @@ enum { MAX_DIMENSIONS = 255, FIRST_ARRAY_TYPE = 4 };
 static const char primitive_types[] = "ZCFDBSIJV";
 static VmClass *primitives['Z' + 1];
 
-static VmClass *new_class(CfArena *arena, VmLoader *loader, char type, const char *name)
+static VmClass *new_class(CfArena *arena, VmLoader *loader, char type, const LkSymbol *name)
 {
     VmClass *cls = cf_arena_array(arena, VmClass, 1);
 
     cls->type = type;
     cls->state = VM_CLASS_INITIALIZED;
     cls->nest_host = cls;
-    cls->lk.name = vm_symbol_of(name);
+    cls->lk.name = name;
     cls->lk.loader = cls->loader = loader;
     cls->arena = loader->arena;
     return cls;
@@ -35,7 +35,8 @@ static VmClass *new_array_class(VmClass *component)
 {
     g_autoptr(CfArena) arena = vm_arena_view(component->arena);
     g_autofree char *name = array_name(component);
-    VmClass *cls = new_class(arena, component->loader, '[', name);
+    VmClass *cls =
+        new_class(arena, component->loader, '[', vm_class_symbol(component, cf_text(name)));
 
     cls->shape = vm_is_primitive(component) ? VM_SHAPE_PRIMITIVE_ARRAY : VM_SHAPE_OBJECT_ARRAY;
     cls->element_shift = (uint8_t)__builtin_ctz(lk_type_size(component->type));
@@ -87,7 +88,7 @@ void vm_primitives_init(VmThread *thread)
         g_autoptr(GString) name = g_string_new(NULL);
         cf_append_type(name, (CfText){type, 1});
         VmClass *cls = primitives[(uint8_t)*type] =
-            new_class(arena, vm_boot_loader, *type, name->str);
+            new_class(arena, vm_boot_loader, *type, vm_symbol_of(name->str));
         cls->module = vm_java_base();
         cls->lk.package = vm_known[VM_OBJECT]->lk.package;
         cls->lk.access = CF_ACC_PUBLIC | CF_ACC_FINAL | CF_ACC_ABSTRACT;

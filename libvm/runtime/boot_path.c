@@ -74,7 +74,8 @@ static void note_package(const LkSymbol *package, const char *source)
 
 VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
 {
-    const LkSymbol *package = lk_package_of(vm_symbols, lk_text(name));
+    VM_LEASE(lease);
+    const LkSymbol *package = lk_package_of(lease, lk_text(name));
     g_autoptr(GError) error = NULL;
     g_autofree char *source = NULL;
     bool from_image = false;
@@ -96,7 +97,7 @@ VmClass *vm_load_boot_class(VmThread *thread, const LkSymbol *name)
     };
     VmClass *cls = vm_define_class(thread, &definition);
     if (cls)
-        note_package(package, source);
+        note_package(cls->lk.package, source);
     return cls;
 }
 

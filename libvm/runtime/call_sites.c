@@ -34,8 +34,8 @@ VmMethod *vm_linker_method(const LkSymbol *name, const LkSymbol *descriptor)
     method = vm_loader_alloc(vm_boot_loader, sizeof *method);
     method->lk = (LkMethod){
         .owner = &vm_known[VM_METHOD_HANDLE]->lk,
-        .name = name,
-        .descriptor = descriptor,
+        .name = vm_symbol(lk_text(name)),
+        .descriptor = vm_symbol(lk_text(descriptor)), /* which makes the given one last */
         .index = LK_NO_INDEX,
         .access = CF_ACC_NATIVE | CF_ACC_SYNTHETIC |
                   (linker == VM_LINKER_INVOKE_BASIC ? CF_ACC_FINAL : CF_ACC_STATIC),

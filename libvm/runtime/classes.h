@@ -5,7 +5,6 @@
 #include <jvmkit/classpath.h>
 
 /* loaders.c */
-extern LkSymbols *vm_symbols;
 void vm_loaders_init(void);
 void vm_loader_add_class(VmClass *cls);
 

@@ -39,15 +39,15 @@ static bool name_class(VmThread *thread, VmClass *cls, const VmDefinition *defin
         name = definition->name ? cf_text(definition->name) : name;
         g_autofree char *unique =
             g_strdup_printf("%.*s+0x%016x", CF_TEXT_ARGS(name), vm_narrow(cls));
-        cls->lk.name = vm_symbol_of(unique);
+        cls->lk.name = vm_class_symbol(cls, cf_text(unique));
     } else if (definition->name && !cf_text_is(name, definition->name)) {
         vm_throw(thread, VM_NO_CLASS_DEF_FOUND_ERROR, "%s (wrong name: %.*s)", definition->name,
                  CF_TEXT_ARGS(name));
         return false;
     } else {
-        cls->lk.name = vm_symbol(name);
+        cls->lk.name = vm_class_symbol(cls, name);
     }
-    cls->lk.package = lk_package_of(vm_symbols, name);
+    cls->lk.package = lk_package_of(vm_class_symbols(cls), name);
     cls->module = vm_module_of_package(cls->loader, cls->lk.package);
     return true;
 }
@@ -86,7 +86,7 @@ static void create_members(CfArena *arena, CfArena *method_arena, VmClass *cls, 
         g_assert(plan.added_field_count < MAX_INJECTED_FIELDS);
         plan.added_field_count++;
     }
-    lk_create_members(arena, vm_symbols, &cls->lk, &plan);
+    lk_create_members(arena, vm_class_symbols(cls), &cls->lk, &plan);
     for (uint32_t i = 0; i < cls->lk.method_count; i++)
         vm_describe_method(vm_method(cls->lk.methods[i]));
 }

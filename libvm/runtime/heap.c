@@ -145,6 +145,7 @@ static void run_collector(VmGcCause cause, size_t needed)
     record.before = vm_survey();
     record.done = vm_gc->collect(cause, needed);
     vm_references_after_pause();
+    lk_symbols_sweep(vm_symbols, cause == VM_GC_STRESS || cause == VM_GC_EXPLICIT);
     record.after = vm_survey();
     vm_record_collection(&record);
     check_heap(cause, record.done.kind);

@@ -16,6 +16,16 @@ const LkSymbol *vm_symbol(CfText text)
     return lk_intern(vm_symbols, text);
 }
 
+LkSymbols *vm_class_symbols(const VmClass *cls)
+{
+    return cls->is_mortal ? cls->arena->symbols : vm_symbols;
+}
+
+const LkSymbol *vm_class_symbol(const VmClass *cls, CfText text)
+{
+    return lk_intern(vm_class_symbols(cls), text);
+}
+
 void *vm_loader_alloc(VmLoader *loader, size_t size)
 {
     return vm_arena_alloc(loader->arena, size);
@@ -97,7 +107,7 @@ char *vm_loader_name(const VmLoader *loader)
 
 VmClass *vm_find_loaded_class(VmLoader *loader, const LkSymbol *name)
 {
-    return vm_table_get(&loader->dictionary, name);
+    return name ? vm_table_get(&loader->dictionary, name) : NULL;
 }
 
 void vm_loader_add_class(VmClass *cls)

@@ -14,11 +14,18 @@ struct VmLoader {
 };
 
 extern VmLoader *vm_boot_loader;
+extern LkSymbols *vm_symbols;
 
 /* Nothing in this group collects or fails. */
 
+/* It lasts for good. Names that a program can make up without end need a shorter life. */
 const LkSymbol *vm_symbol(CfText text);
 #define vm_symbol_of(string) vm_symbol(cf_text(string))
+/* The symbols that last as long as the class, and one of them. */
+LkSymbols *vm_class_symbols(const VmClass *cls);
+const LkSymbol *vm_class_symbol(const VmClass *cls, CfText text);
+/* Declares a lease of symbols until the end of the block. */
+#define VM_LEASE(name) g_autoptr(LkSymbols) name = lk_symbols_lease(vm_symbols)
 
 /* The record of a ClassLoader object, or of the boot loader for NULL. */
 VmLoader *vm_loader_of(VmObject *loader);
@@ -32,7 +39,7 @@ void vm_depend_on(VmArena *arena, const VmClass *used);
 bool vm_loader_is_privileged(const VmLoader *loader);
 /* 'app', 'bootstrap' or com.example.Loader @1b6d3586, for messages. The caller frees it. */
 char *vm_loader_name(const VmLoader *loader);
-/* The class of that name which `loader` has initiated, or NULL. */
+/* The class of that name which `loader` has initiated, or NULL; so too for a NULL name. */
 VmClass *vm_find_loaded_class(VmLoader *loader, const LkSymbol *name);
 /* Shows every class, arrays and primitives included. `callback` must not collect. */
 void vm_each_class(void (*callback)(VmClass *cls, void *context), void *context);
@@ -56,6 +63,8 @@ char *vm_method_name(const VmMethod *method);
 /* Lets the loader's exception through, and gives NULL with nothing pending when the boot loader
  * has no such class or the name is not valid. */
 VmClass *vm_try_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name);
+/* The same for a name that need not stay a symbol. */
+VmClass *vm_try_load_named(VmThread *thread, VmLoader *loader, CfText name);
 /* A missing class is a NoClassDefFoundError. */
 VmClass *vm_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name);
 /* The class for a field descriptor, or V. */

@@ -32,7 +32,8 @@ static VmClass *answer_for_built_in(VmThread *thread, VmLoader *loader, const Lk
 {
     if (loader->arena->is_mortal || vm_has_security_manager())
         return NULL;
-    const LkSymbol *package = lk_package_of(vm_symbols, lk_text(name));
+    VM_LEASE(lease);
+    const LkSymbol *package = lk_package_of(lease, lk_text(name));
     if (vm_module_of_package(vm_boot_loader, package) != vm_java_base())
         return vm_image_load_class(thread, loader, name);
     VmClass *cls = vm_try_load_class(thread, vm_boot_loader, name);
@@ -57,18 +58,17 @@ static VmClass *ask_loader(VmThread *thread, VmLoader *loader, const LkSymbol *n
 }
 
 /* The name inside the descriptor of a class or array. */
-static const LkSymbol *name_in(CfText descriptor)
+static CfText name_in(CfText descriptor)
 {
-    if (descriptor.bytes[0] == '[')
-        return vm_symbol(descriptor);
-    return vm_symbol((CfText){descriptor.bytes + 1, descriptor.length - 2});
+    return descriptor.bytes[0] == '[' ? descriptor
+                                      : (CfText){descriptor.bytes + 1, descriptor.length - 2};
 }
 
 static VmClass *load_array(VmThread *thread, VmLoader *loader, const LkSymbol *name)
 {
     CfText element = {name->text + 1, name->length - 1};
     VmClass *component = cf_type_is_reference(element.bytes[0])
-                             ? vm_try_load_class(thread, loader, name_in(element))
+                             ? vm_try_load_named(thread, loader, name_in(element))
                              : vm_primitive_class(element.bytes[0]);
 
     return component ? vm_array_class(thread, component) : NULL;
@@ -92,6 +92,13 @@ VmClass *vm_try_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *n
     return cls || vm_failed(thread) ? cls : ask_loader(thread, loader, name);
 }
 
+VmClass *vm_try_load_named(VmThread *thread, VmLoader *loader, CfText name)
+{
+    VM_LEASE(lease);
+
+    return vm_try_load_class(thread, loader, lk_intern(lease, name));
+}
+
 VmClass *vm_load_class(VmThread *thread, VmLoader *loader, const LkSymbol *name)
 {
     VmClass *cls = vm_try_load_class(thread, loader, name);
@@ -110,7 +117,8 @@ VmClass *vm_load_type(VmThread *thread, VmLoader *loader, CfText descriptor)
 {
     if (!cf_type_is_reference(descriptor.bytes[0]))
         return vm_primitive_class(descriptor.bytes[0]);
-    return vm_load_class(thread, loader, name_in(descriptor));
+    VM_LEASE(lease);
+    return vm_load_class(thread, loader, lk_intern(lease, name_in(descriptor)));
 }
 
 VmClass *vm_find_loaded_type(const VmClass *from, CfText descriptor)
@@ -122,5 +130,5 @@ VmClass *vm_find_loaded_type(const VmClass *from, CfText descriptor)
     }
     if (descriptor.bytes[0] != 'L')
         return vm_primitive_class(descriptor.bytes[0]);
-    return vm_find_loaded_class(from->loader, name_in(descriptor));
+    return vm_find_loaded_class(from->loader, lk_find_symbol(vm_symbols, name_in(descriptor)));
 }

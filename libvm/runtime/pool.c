@@ -80,7 +80,8 @@ VmClass *vm_resolve_class(VmThread *thread, VmClass *from, uint16_t index)
 
     if (entry)
         return outcome(thread, entry);
-    VmClass *cls = vm_load_class(thread, from->loader, vm_symbol(cf_name(from->lk.file, index)));
+    VmClass *cls =
+        vm_load_class(thread, from->loader, vm_class_symbol(from, cf_name(from->lk.file, index)));
     bool usable = cls && vm_check_package_access(thread, from->loader, from, cls) &&
                   vm_check_class_access(thread, from, cls);
     vm_log_resolve(thread, from, index, usable ? &cls->lk : NULL);
@@ -115,7 +116,7 @@ bool vm_pool_reference(VmThread *thread, VmClass *from, uint16_t index, CfRefKin
     VmClass *cls = vm_resolve_class(thread, from, cf_first(from->lk.file, index));
 
     if (cls)
-        *reference = lk_pool_reference(vm_symbols, &from->lk, index, &cls->lk, kind);
+        *reference = lk_pool_reference(vm_class_symbols(from), &from->lk, index, &cls->lk, kind);
     return cls;
 }
 

@@ -78,7 +78,7 @@ bool vm_check_depth(VmThread *thread, size_t room)
 
 static LkClass *load_supertype(VmThread *thread, const VmClass *cls, uint16_t index)
 {
-    const LkSymbol *name = vm_symbol(cf_name(cls->lk.file, index));
+    const LkSymbol *name = vm_class_symbol(cls, cf_name(cls->lk.file, index));
     VmClass *super = name == cls->lk.name ? NULL : vm_find_loaded_class(cls->loader, name);
 
     if (!super && vm_check_depth(thread, 0))

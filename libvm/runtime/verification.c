@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     VmThread *thread;
-    VmLoader *loader;
+    const VmClass *from;
 } Search;
 
 static const LkClass *as_lk(const VfClass *cls)
@@ -66,7 +66,8 @@ bool vm_passes_verifier(const VmClass *cls, VmClassFinder find, void *context)
 static const LkClass *find_by_loading(void *context, CfText name)
 {
     const Search *search = context;
-    const VmClass *cls = vm_load_class(search->thread, search->loader, vm_symbol(name));
+    const VmClass *cls =
+        vm_load_class(search->thread, search->from->loader, vm_class_symbol(search->from, name));
 
     return cls ? &cls->lk : NULL;
 }
@@ -83,7 +84,7 @@ bool vm_verify(VmThread *thread, VmClass *cls)
     if (!vm_needs_verifying(cls) || cls->is_preverified)
         return true;
     vm_log_verify(cls);
-    g_autoptr(GPtrArray) faults = find_faults(cls, find_by_loading, &(Search){thread, cls->loader});
+    g_autoptr(GPtrArray) faults = find_faults(cls, find_by_loading, &(Search){thread, cls});
     const VfFault *fault = faults ? faults->pdata[0] : NULL;
 
     /* A class that could not be loaded has left its own error pending. */

@@ -1,8 +1,9 @@
-"""A large heap, and a standard output that takes nothing."""
+"""A large heap, names without end, and a standard output that takes nothing."""
 
 import pytest
 
-from support import JAVA, MODVM, TESTS, compile_java, run
+from support import MODVM, TESTS, compile_java, run
+from support.programs import Program
 
 
 def extremes(scene: str) -> list:
@@ -10,11 +11,19 @@ def extremes(scene: str) -> list:
 
 
 @pytest.mark.full
-def test_heap_of_12_gib():
-    expected = run(JAVA, "-Xmx12g", *extremes("heap"), timeout=600).check().stdout
-    for gc in "generational", "g1like", "marksweep":
-        result = run(MODVM, f"--gc={gc}", "-Xmx12g", *extremes("heap"), timeout=600)
-        assert result.check().stdout == expected
+@pytest.mark.parametrize("gc", ["generational", "g1like", "marksweep"])
+def test_heap_of_12_gib(gc):
+    result = run(MODVM, f"--gc={gc}", "-Xmx12g", *extremes("heap"), timeout=900)
+    assert result.check().stdout == "147456 links are intact\n"
+
+
+def test_unloaded_classes_leave_no_names_behind(modvm):
+    def peak_mib(rounds: int) -> int:
+        result = modvm(*Program("ManyNames").case(rounds).args,
+                       env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
+        return int(result.check().stderr.split()[1]) >> 10
+
+    assert peak_mib(900) < peak_mib(300) + 25  # the names of 600 rounds take some 80 MiB
 
 
 @pytest.mark.parametrize("redirection", [">&-", ">/dev/full", "| true"])

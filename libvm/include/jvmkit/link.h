@@ -31,8 +31,17 @@ typedef struct LkFrozenSymbols LkFrozenSymbols;
 const LkFrozenSymbols *lk_symbols_freeze(const LkSymbols *symbols, CfArena *arena);
 /* A table that starts with the symbols of `frozen`, which may be NULL. */
 LkSymbols *lk_symbols_extend(CfArena *arena, const LkFrozenSymbols *frozen);
+/* A view of a table, whose symbols are sure to last only until the lease is freed. A table from
+ * lk_symbols_new can be frozen, and so keeps them regardless. */
+LkSymbols *lk_symbols_lease(LkSymbols *table);
 void lk_symbols_free(LkSymbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LkSymbols, lk_symbols_free)
+/* Frees the symbols that only past leases have asked for: when they are many, unless `is_thorough`.
+ * No other thread may be using the table. */
+void lk_symbols_sweep(LkSymbols *table, bool is_thorough);
 const LkSymbol *lk_intern(LkSymbols *symbols, CfText text);
+/* NULL when there is none. The result may not outlast the next sweep. */
+const LkSymbol *lk_find_symbol(const LkSymbols *symbols, CfText text);
 uint32_t lk_hash_text(CfText text);
 
 static inline CfText lk_text(const LkSymbol *symbol)

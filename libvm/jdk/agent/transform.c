@@ -29,7 +29,8 @@ static VmHandle named_module(VmThread *thread, const VmDefinition *definition)
 {
     if (!definition->name)
         return NULL;
-    const LkSymbol *package = lk_package_of(vm_symbols, cf_text(definition->name));
+    VM_LEASE(lease);
+    const LkSymbol *package = lk_package_of(lease, cf_text(definition->name));
     const VmModule *module = vm_module_of_package(definition->loader, package);
     return module->name ? vm_root(thread, vm_module_object(module)) : NULL;
 }

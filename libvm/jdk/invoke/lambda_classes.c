@@ -82,7 +82,7 @@ static const char *field_type(const VmSite *site, uint32_t n)
 
     for (uint32_t i = 0; i <= n; i++)
         cf_parameters_next(&p);
-    return vm_symbol(p.type)->text;
+    return vm_class_symbol(site->from, p.type)->text;
 }
 
 static void load_capture(const VmClassWriter *writer, const VmSite *site, uint32_t n)
@@ -115,7 +115,7 @@ static void write_fields_and_constructor(VmClassWriter *writer, const VmSite *si
 static void write_factory(VmClassWriter *writer, const VmSite *site, const char *constructor)
 {
     vm_begin_method(writer, CF_ACC_PRIVATE | CF_ACC_STATIC, "<factory>",
-                    vm_symbol(site->type.descriptor)->text,
+                    vm_class_symbol(site->from, site->type.descriptor)->text,
                     cf_parameter_slots(site->type.descriptor) + SPARE_STACK, 0);
     vm_write_class_use(writer, CF_OP_NEW, writer->name);
     cf_emit(writer->code, CF_OP_DUP, 0);
@@ -151,7 +151,7 @@ static void write_forwarder(VmClassWriter *writer, const VmLambda *lambda,
     const VmSignature *target = &lambda->target;
 
     vm_begin_method(writer, CF_ACC_PUBLIC, lambda->site->name->text,
-                    vm_symbol(erased->descriptor)->text,
+                    vm_class_symbol(lambda->site->from, erased->descriptor)->text,
                     lambda->method->argument_slots + SPARE_STACK, 0);
     if (lambda->reference.kind == CF_REF_NEW_INVOKE_SPECIAL) {
         vm_write_class_use(writer, CF_OP_NEW, lambda->reference.cls->name->text);
@@ -200,12 +200,12 @@ static void write_replacer(VmClassWriter *writer, const VmLambda *lambda)
     vm_write_class_use(writer, CF_OP_LDC, site->from->lk.name->text);
     vm_write_string(writer, site->type.result->lk.name->text);
     vm_write_string(writer, site->name->text);
-    vm_write_string(writer, vm_symbol(lambda->erased->descriptor)->text);
+    vm_write_string(writer, vm_class_symbol(site->from, lambda->erased->descriptor)->text);
     cf_emit(writer->code, CF_OP_BIPUSH, target->kind);
     vm_write_string(writer, target->cls->name->text);
     vm_write_string(writer, target->name->text);
     vm_write_string(writer, target->descriptor->text);
-    vm_write_string(writer, vm_symbol(lambda->exact.descriptor)->text);
+    vm_write_string(writer, vm_class_symbol(site->from, lambda->exact.descriptor)->text);
     write_captures_as_array(writer, site);
     vm_write_member_use(writer, CF_OP_INVOKESPECIAL, SERIALIZED, "<init>",
                         "(Ljava/lang/Class;" THREE_STRINGS "I" THREE_STRINGS VM_STRING_TYPE

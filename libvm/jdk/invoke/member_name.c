@@ -84,10 +84,10 @@ static void append_class(GString *out, const VmObject *mirror)
 }
 
 /* `type` is a Class, a MethodType or a String. */
-static const LkSymbol *descriptor_of(const VmObject *type)
+static const LkSymbol *descriptor_of(LkSymbols *lease, const VmObject *type)
 {
     if (vm_class_of(type) == vm_known[VM_STRING])
-        return vm_string_symbol(type);
+        return vm_string_symbol(lease, type);
     g_autoptr(GString) out = g_string_sized_new(255);
 
     if (vm_class_of(type) == vm_known[VM_METHOD_TYPE]) {
@@ -99,7 +99,7 @@ static const LkSymbol *descriptor_of(const VmObject *type)
         type = vm_load_ref(type, vm_offsets.type_result);
     }
     append_class(out, type);
-    return vm_symbol((CfText){out->str, (uint32_t)out->len});
+    return lk_intern(lease, (CfText){out->str, (uint32_t)out->len});
 }
 
 static void append_basic_type(GString *out, char type)
@@ -162,15 +162,15 @@ static bool refuse(VmThread *thread, CfRefKind kind)
     return false;
 }
 
-static LkReference read_reference(const VmObject *member)
+static LkReference read_reference(LkSymbols *lease, const VmObject *member)
 {
     VmClass *cls = vm_mirror_class(vm_load_ref(member, vm_offsets.member_class));
     CfRefKind kind = vm_member_name_kind(member);
 
     return (LkReference){
         .cls = vm_is_array(cls) ? &vm_known[VM_OBJECT]->lk : &cls->lk,
-        .name = vm_string_symbol(vm_load_ref(member, vm_offsets.member_name)),
-        .descriptor = descriptor_of(vm_load_ref(member, vm_offsets.member_type)),
+        .name = vm_string_symbol(lease, vm_load_ref(member, vm_offsets.member_name)),
+        .descriptor = descriptor_of(lease, vm_load_ref(member, vm_offsets.member_type)),
         .kind = kind,
         .is_interface = kind == CF_REF_INVOKE_INTERFACE ||
                         (kind != CF_REF_INVOKE_VIRTUAL && lk_is_interface(&cls->lk)),
@@ -202,7 +202,8 @@ bool vm_member_name_resolve(VmThread *thread, VmHandle member, VmClass *caller, 
 {
     if (vm_member_name_target(vm_deref(member)))
         return true;
-    LkReference reference = read_reference(vm_deref(member));
+    VM_LEASE(lease);
+    LkReference reference = read_reference(lease, vm_deref(member));
 
     if (!reference.cls->file || g_str_equal(reference.name->text, "<clinit>"))
         return refuse(thread, reference.kind);

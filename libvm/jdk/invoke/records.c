@@ -154,8 +154,9 @@ static bool find_fields(const VmSite *site, GPtrArray *fields)
             return false;
         uint16_t member = cf_handle_member(file, handle);
         CfText type = cf_ref_descriptor(file, member);
-        LkField *field = lk_declared_field(&site->from->lk, vm_symbol(cf_ref_name(file, member)),
-                                           vm_symbol(type));
+        LkField *field = lk_declared_field(&site->from->lk,
+                                           vm_class_symbol(site->from, cf_ref_name(file, member)),
+                                           vm_class_symbol(site->from, type));
         if (cf_first(file, member) != file->this_index || !field || field->access & CF_ACC_STATIC ||
             !vm_resolve_type(site->thread, site->from, type))
             return false;
@@ -225,7 +226,7 @@ bool vm_link_record_method(const VmSite *site, VmInvoker *invoker)
     g_autofree char *name = g_strconcat(from->lk.name->text, "$$Record", NULL);
     g_auto(VmClassWriter) writer = vm_begin_class(CLASS_VERSION, name);
     vm_begin_method(&writer, CF_ACC_STATIC, site->name->text,
-                    vm_symbol(site->type.descriptor)->text, MAX_STACK, 0);
+                    vm_class_symbol(site->from, site->type.descriptor)->text, MAX_STACK, 0);
     return write_body(&(Record){site, &writer, fields}) &&
            vm_link_to_class(&writer, site, from, invoker);
 }

@@ -66,7 +66,7 @@ bool vm_link_by_shortcut(VmThread *thread, VmClass *from, uint16_t index, VmInvo
     VmSite site = {.thread = thread,
                    .from = from,
                    .bootstrap = bootstrap,
-                   .name = vm_symbol(cf_ref_name(file, index))};
+                   .name = vm_class_symbol(from, cf_ref_name(file, index))};
     return vm_resolve_class(thread, from, owner) &&
            vm_resolve_signature(thread, from, cf_ref_descriptor(file, index), &site.type) &&
            shortcut->link(&site, invoker);

@@ -94,7 +94,8 @@ static VmClass *class_if_loaded(const VmClass *cls, uint16_t index)
     VmClass *resolved = vm_resolved_class(cls, index);
 
     return resolved ? resolved
-                    : vm_find_loaded_class(cls->loader, vm_symbol(cf_name(cls->lk.file, index)));
+                    : vm_find_loaded_class(cls->loader,
+                                           vm_class_symbol(cls, cf_name(cls->lk.file, index)));
 }
 
 POOL_READER(jclass, ClassAtIfLoaded, TAG(CLASS))
@@ -145,8 +146,8 @@ static jobject reflect_member(VmThread *thread, VmClass *cls, uint16_t index, bo
     const CfClass *file = cls->lk.file;
     VmClass *owner = may_load ? vm_resolve_class(thread, cls, cf_first(file, index))
                               : class_if_loaded(cls, cf_first(file, index));
-    const LkSymbol *name = vm_symbol(cf_ref_name(file, index));
-    const LkSymbol *descriptor = vm_symbol(cf_ref_descriptor(file, index));
+    const LkSymbol *name = vm_class_symbol(cls, cf_ref_name(file, index));
+    const LkSymbol *descriptor = vm_class_symbol(cls, cf_ref_descriptor(file, index));
     bool is_field = cf_tag(file, index) == CF_TAG_FIELDREF;
 
     if (!owner || (owner->lk.file && !vm_link_class(thread, owner)))

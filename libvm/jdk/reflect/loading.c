@@ -12,7 +12,7 @@ enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_STRONG = 4, DEFINE_WITH_VM
 VM_EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name)
 {
     VM_ENTER(thread, env);
-    return vm_local_class(thread, vm_try_load_class(thread, vm_boot_loader, vm_symbol_of(name)));
+    return vm_local_class(thread, vm_try_load_named(thread, vm_boot_loader, cf_text(name)));
 }
 
 /* Class.forName. `caller` may be null. */
@@ -21,7 +21,7 @@ VM_EXPORT(jclass, JVM_FindClassFromCaller, JNIEnv *env, const char *name, jboole
 {
     VM_ENTER(thread, env);
     VmLoader *loader = vm_loader_of(vm_unwrap(loader_object));
-    VmClass *cls = vm_try_load_class(thread, loader, vm_symbol_of(name));
+    VmClass *cls = vm_try_load_named(thread, loader, cf_text(name));
 
     if (!cls) {
         if (!vm_failed(thread))
@@ -38,10 +38,11 @@ VM_EXPORT(jclass, JVM_FindClassFromCaller, JNIEnv *env, const char *name, jboole
 VM_EXPORT(jclass, JVM_FindLoadedClass, JNIEnv *env, jobject loader, jstring binary_name)
 {
     VM_ENTER(thread, env);
-    const LkSymbol *name = vm_internal_name(vm_unwrap(binary_name));
+    g_autofree char *text = vm_string_to_mutf8(vm_unwrap(binary_name));
 
-    if (!name)
+    if (!text)
         return NULL;
+    const LkSymbol *name = lk_find_symbol(vm_symbols, cf_text(g_strdelimit(text, ".", '/')));
     return vm_local_class(thread, vm_find_loaded_class(vm_loader_of(vm_unwrap(loader)), name));
 }
 
@@ -101,7 +102,8 @@ VM_EXPORT(jclass, JVM_LookupDefineClass, JNIEnv *env, jclass lookup, const char 
 VM_EXPORT(jstring, JVM_GetSystemPackage, JNIEnv *env, jstring name)
 {
     VM_ENTER(thread, env);
-    const char *source = vm_boot_package_source(vm_string_symbol(vm_unwrap(name)));
+    VM_LEASE(lease);
+    const char *source = vm_boot_package_source(vm_string_symbol(lease, vm_unwrap(name)));
 
     return source ? vm_local(thread, vm_new_string(thread, cf_text(source))) : NULL;
 }

@@ -314,7 +314,8 @@ static VmObject *component_accessor(VmThread *thread, const VmClass *record, CfT
                                     CfText type)
 {
     g_autofree char *descriptor = g_strdup_printf("()%.*s", CF_TEXT_ARGS(type));
-    const LkMethod *method = lk_find_method(&record->lk, vm_symbol(name), vm_symbol_of(descriptor));
+    const LkMethod *method = lk_find_method(&record->lk, vm_class_symbol(record, name),
+                                            vm_class_symbol(record, cf_text(descriptor)));
 
     return method ? vm_reflect_method(thread, vm_method(method)) : NULL;
 }

@@ -64,9 +64,10 @@ VM_EXPORT(void, JVM_DefineModule, JNIEnv *env, jobject module, jboolean is_open,
         g_ptr_array_add(packages, (void *)vm_internal_name(vm_array_load(names, (size_t)i)));
     const VmModuleDefinition definition = {
         .loader = vm_loader_of(vm_load_ref(vm_unwrap(module), vm_offsets.module_loader)),
-        .name = vm_string_symbol(vm_load_ref(vm_unwrap(module), vm_offsets.module_name)),
-        .version = vm_string_symbol(vm_unwrap(version)),
-        .location = vm_string_symbol(vm_unwrap(location)),
+        .name =
+            vm_string_symbol(vm_symbols, vm_load_ref(vm_unwrap(module), vm_offsets.module_name)),
+        .version = vm_string_symbol(vm_symbols, vm_unwrap(version)),
+        .location = vm_string_symbol(vm_symbols, vm_unwrap(location)),
         .is_open = is_open,
         .packages = packages,
     };
