@@ -2,8 +2,10 @@
 #include "diagnose/attach.h"
 #include "jdk/host.h"
 #include "jdk/thread_dump.h"
+#include "jdk/x86_64/faults.h"
 #include "runtime/plugins.h"
 #include "runtime/threads.h"
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -67,12 +69,29 @@ static void report(int number, const siginfo_t *info)
     alarm(0);
 }
 
+/* A mapped file has become shorter, or its disk full. The files that the VM itself needs lie at
+ * its fixed addresses or are libraries, and native code gets no help. */
+static bool forgive_access(const siginfo_t *info, ucontext_t *context)
+{
+    VmThread *thread = vm_current_thread();
+
+    if (info->si_code != BUS_ADRERR || !thread || !thread->is_running ||
+        (uintptr_t)info->si_addr <= (uintptr_t)vm_decode(UINT32_MAX) ||
+        dladdr(info->si_addr, &(Dl_info){0}))
+        return false;
+    vm_skip_access(context);
+    vm_report_lost_access(thread);
+    return true;
+}
+
 static void on_crash(int number, siginfo_t *info, void *context)
 {
     pid_t first = 0;
 
     if (number == SIGSEGV && info->si_code > 0 && vm_engine && vm_engine->handle_fault &&
         vm_engine->handle_fault(context))
+        return;
+    if (number == SIGBUS && forgive_access(info, context))
         return;
     if (!atomic_compare_exchange_strong(&reporter, &first, gettid())) {
         if (first == gettid())

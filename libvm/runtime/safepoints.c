@@ -139,7 +139,19 @@ bool vm_poll(VmThread *thread, const VmValue *frame)
             vm_futex_wait(&record->is_suspended, true, VM_FOREVER);
         vm_leave_safe(thread);
     } while (record->is_suspended);
-    return vm_deliver_sent_exception(thread);
+    if (!record->has_lost_access)
+        return vm_deliver_sent_exception(thread);
+    record->has_lost_access = false;
+    vm_throw(thread, VM_INTERNAL_ERROR,
+             "a fault occurred in a recent unsafe memory access operation");
+    vm_deliver_sent_exception(thread);
+    return false;
+}
+
+void vm_report_lost_access(VmThread *thread)
+{
+    vm_record(thread)->has_lost_access = true;
+    ask_to_poll(thread);
 }
 
 void vm_send_exception(VmThread *thread, VmHandle target, VmHandle exception)

@@ -51,6 +51,7 @@ struct VmThreadRecord {
     bool is_reporting;             /* it is in a watcher */
 
     VmRef sent_exception; /* by Thread.stop */
+    _Atomic bool has_lost_access;
     _Atomic uint32_t is_suspended;
     _Atomic bool is_follower, awaits_references; /* see lockstep.h */
     void (*body)(VmThread *thread);              /* what a started thread runs */
@@ -135,3 +136,5 @@ void vm_interrupt(VmThread *target);
 /* Thread.stop, suspend and resume. They take effect at the target's next poll. */
 void vm_send_exception(VmThread *thread, VmHandle target, VmHandle exception);
 void vm_set_suspended(VmThread *thread, VmHandle target, bool is_suspended);
+/* Has the calling thread throw an InternalError at its next poll. Safe in a signal handler. */
+void vm_report_lost_access(VmThread *thread);

@@ -23,7 +23,7 @@ def test_unloaded_classes_leave_no_names_behind(modvm):
                        env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
         return int(result.check().stderr.split()[1]) >> 10
 
-    assert peak_mib(900) < peak_mib(300) + 25  # the names of 600 rounds take some 80 MiB
+    assert peak_mib(900) < peak_mib(300) + 25  # a round makes some 100 KiB of names
 
 
 @pytest.mark.parametrize("redirection", [">&-", ">/dev/full", "| true"])

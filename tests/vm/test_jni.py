@@ -8,7 +8,7 @@ import pytest
 from support import BUILD, JAVA, JDK, TESTS, compile_c, compile_java, run
 
 SOURCES = TESTS / "vm" / "jni"
-LIBRARY_SOURCES = [SOURCES / "natives.c", SOURCES / "members.c"]
+LIBRARY_SOURCES = [SOURCES / "natives.c", SOURCES / "members.c", SOURCES / "exhaustion.c"]
 OUR_LIBJVM = BUILD / "lib" / "jvmkit" / "libjvm.so"
 STOCK_LIBJVM = JDK / "lib" / "server" / "libjvm.so"
 # The stock VM cannot run with the sanitizers.
@@ -40,6 +40,11 @@ def test_the_sources_use_every_function_of_the_table():
 def test_library_matches_java(modvm, engine, options, paths, expected):
     actual = modvm(f"--engine={engine}", *options, *paths, "Natives").check()
     assert (actual.stdout, actual.stderr) == (expected.stdout, expected.stderr)
+
+
+def test_stack_and_heap_run_out_in_native_frames(modvm, java, engine, paths):
+    program = ["-Xmx16m", *paths, "Exhaustion"]
+    assert modvm(f"--engine={engine}", *program).check().stdout == java(*program).check().stdout
 
 
 def test_find_class_uses_the_loader_of_the_library(modvm, java, paths):

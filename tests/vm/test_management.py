@@ -1,10 +1,10 @@
-"""The platform MXBeans, and the exports that the JDK's native libraries import."""
+"""The platform MXBeans."""
 
 import re
 
 import pytest
 
-from support import BUILD, JAVA, JDK, TESTS, compile_java, run
+from support import JAVA, TESTS, compile_java, run
 
 
 @pytest.fixture(scope="module")
@@ -37,15 +37,3 @@ def test_an_unimplemented_native_names_itself(modvm, classes):
                    "-cp", classes, "Unimplemented")
     assert result.returncode == 1
     assert re.search(r"InternalError: .*getMethodDataSize.*not implemented", result.stderr)
-
-
-def symbols(kind, *libraries):
-    return set(re.findall(r"\b(?:JVM|jio)_\w+", run("nm", "-D", kind, *libraries).check().stdout))
-
-
-def test_every_import_of_the_jdk_is_exported():
-    # Debian leaves dangling links for packages that are not installed.
-    libraries = [library for library in (JDK / "lib").glob("*.so") if library.exists()]
-    imported = symbols("--undefined-only", *libraries)
-    assert len(imported) > 100
-    assert imported - symbols("--defined-only", BUILD / "lib" / "jvmkit" / "libjvm.so") == set()

@@ -302,11 +302,26 @@ static const VmBinding scope_bindings[] = {
     {NULL},
 };
 
+/* The Vector API runs as the library's own loops, so any width would do. */
+static VmValue max_lane_count(VmThread *thread G_GNUC_UNUSED, VmValue *args)
+{
+    enum { VECTOR_BYTES = 32 };
+
+    return vm_int((int32_t)(VECTOR_BYTES / lk_type_size(class_argument(args[0])->type)));
+}
+
+static const VmBinding vector_bindings[] = {
+    {"registerNatives", .builtin = vm_do_nothing},
+    {"getMaxLaneCount", .builtin = max_lane_count},
+    {NULL},
+};
+
 const VmClassBindings vm_unsafe_bindings[] = {
     {"jdk/internal/misc/Unsafe", unsafe_bindings},
     {"jdk/internal/misc/Unsafe", vm_unsafe_access_bindings},
     {"jdk/internal/misc/ScopedMemoryAccess", scope_bindings},
     {"jdk/internal/misc/ScopedMemoryAccess", vm_scoped_access_bindings},
+    {"jdk/internal/vm/vector/VectorSupport", vector_bindings},
     {"jdk/internal/perf/Perf", vm_perf_bindings},
     {NULL},
 };
