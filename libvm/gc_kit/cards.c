@@ -2,11 +2,11 @@
  * may race with harvesting. */
 #include "gc_kit/kit.h"
 
-enum { WORDS_PER_CARD = 1 << (CARD_SHIFT - SLOT_WORD_SHIFT), DIRTY = 1 };
+enum { SLOTS_PER_WORD = 64, WORDS_PER_CARD = 1 << (CARD_SHIFT - SLOT_WORD_SHIFT), DIRTY = 1 };
 
 static uint64_t bit_of(const VmRef *slot)
 {
-    return UINT64_C(1) << (uintptr_t)slot / sizeof *slot % 64;
+    return UINT64_C(1) << (uintptr_t)slot / sizeof *slot % SLOTS_PER_WORD;
 }
 
 void vm_remember_slot(const VmRef *slot)
@@ -18,13 +18,33 @@ void vm_remember_slot(const VmRef *slot)
     __atomic_store_n(&vm_side.cards[INDEX(slot, CARD_SHIFT)], DIRTY, __ATOMIC_RELEASE);
 }
 
+static void remember_if_tracked(const VmRef *slot, const VmRef *end)
+{
+    for (; slot < end; slot++)
+        if (vm_zone_of(*slot) & VM_ZONE_TRACKED)
+            vm_remember_slot(slot);
+}
+
+/* A whole word of slots is remembered unseen. The next collection then looks at each slot once,
+ * however often the array is copied into. */
 void vm_mark_cards(VmObject *holder, VmRef *slots, size_t count)
 {
+    const VmRef *end = slots + count;
+    size_t first = INDEX(slots + SLOTS_PER_WORD - 1, SLOT_WORD_SHIFT),
+           last = INDEX(end, SLOT_WORD_SHIFT);
+
     if (vm_is_young(vm_encode(holder)))
         return;
-    for (size_t i = 0; i < count; i++)
-        if (vm_zone_of(slots[i]) & VM_ZONE_TRACKED)
-            vm_remember_slot(&slots[i]);
+    if (first >= last) {
+        remember_if_tracked(slots, end);
+        return;
+    }
+    remember_if_tracked(slots, (VmRef *)(first << SLOT_WORD_SHIFT));
+    for (size_t index = first; index < last; index++) {
+        atomic_store_explicit(&vm_side.card_slots[index], UINT64_MAX, memory_order_release);
+        __atomic_store_n(&vm_side.cards[index / WORDS_PER_CARD], DIRTY, __ATOMIC_RELEASE);
+    }
+    remember_if_tracked((VmRef *)(last << SLOT_WORD_SHIFT), end);
 }
 
 const _Atomic uint64_t *vm_card_slots(void)

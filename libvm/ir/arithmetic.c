@@ -19,7 +19,7 @@ static IrNode *evaluate(IrGraph *graph, IrNode *node)
 
     if ((node->op == IR_DIV || node->op == IR_REM) && ir_is_integer(node->type) && !b.j)
         return node;
-    if (node->op == IR_MIN || node->op == IR_MAX)
+    if ((node->op == IR_MIN || node->op == IR_MAX) && ir_is_integer(node->type))
         return node->inputs[(a.j < b.j) == (node->op == IR_MAX)];
     if (node->op == IR_REINTERPRET)
         return ir_number(graph, node->type, a.j);
@@ -186,12 +186,29 @@ static IrNode *fold_floating_division(IrFolder *f, IrNode *node, const IrNode *d
     return ir_binary_with(f, IR_MUL, node->inputs[0], bits.j);
 }
 
+/* The extremes of a sum, a difference or a product come from those of its operands. */
+static IrNode *fold_overflow(IrFolder *f, IrNode *node)
+{
+    IrRange a = ir_range(f, node->inputs[0]), b = ir_range(f, node->inputs[1]);
+    __int128 most = node->inputs[0]->type == IR_INT ? INT32_MAX : INT64_MAX;
+
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        __int128 x = corner & 1 ? a.high : a.low, y = corner & 2 ? b.high : b.low;
+        __int128 exact = node->kind == '+' ? x + y : node->kind == '-' ? x - y : x * y;
+        if (exact > most || exact < -most - 1)
+            return a.low == a.high && b.low == b.high ? ir_number(f->graph, IR_INT, true) : node;
+    }
+    return ir_number(f->graph, IR_INT, false);
+}
+
 IrNode *ir_fold_arithmetic(IrFolder *f, IrNode *node)
 {
     IrNode *a = node->inputs[0], *b = node->inputs[node->input_count - 1];
 
     if (node->op == IR_FMA)
         return node;
+    if (node->op == IR_OVERFLOWS)
+        return fold_overflow(f, node);
     if (ir_is_constant(a) && ir_is_constant(b))
         return evaluate(f->graph, node);
     if (node->input_count == 1)

@@ -130,6 +130,7 @@ static IrRange range_by_op(IrFolder *f, IrNode *node, uint32_t steps)
     switch (node->op) {
     case IR_LENGTH:
         return (IrRange){0, INT32_MAX};
+    case IR_OVERFLOWS:
     case IR_TEST:
     case IR_CLASS_IS:
     case IR_SAME_BYTES:

@@ -10,8 +10,8 @@ static const char type_letters[] = "vilfdrcax";
 typedef struct {
     const char *results; /* a letter for each type that it may have; k is the type of its kind */
     /* A letter for each input, or: = for the type of the result, 1 for that of the first input,
-     * k for that of the kind, e for the same or a vector, n for a number, o for a reference or an
-     * address, and * for any. NULL when the number varies. */
+     * k for that of the kind, e for the same or a vector, n for a number, w for a whole one, o for
+     * a reference or an address, and * for any. NULL when the number varies. */
     const char *inputs;
     const char *kinds; /* NULL when it has none, unless it works on vectors */
     enum { NO_STATE, ANY_STATE, NEEDS_STATE } state;
@@ -37,7 +37,8 @@ static const Signature signatures[IR_OP_COUNT] = {
     [IR_SHL ... IR_USHR]             = ROW("ilx", "=i"),
     [IR_ROTATE]                      = ROW("il", "=i"),
     [IR_MUL_HIGH]                    = ROW("l", "=="),
-    [IR_MIN ... IR_MAX]              = ROW("ilx", "=="),
+    [IR_MIN ... IR_MAX]              = ROW("ilfdx", "=="),
+    [IR_OVERFLOWS]                   = ROW("i", "w1", .kinds = "+-*"),
     [IR_COMPARE]                     = ROW("i", "n1", .kinds = "lg"),
     [IR_FMA]                         = ROW("fd", "==="),
     [IR_NEG ... IR_ABS]              = ROW("ilfd", "="),
@@ -57,10 +58,11 @@ static const Signature signatures[IR_OP_COUNT] = {
     [IR_THREAD]                      = ROW("r", ""),
     [IR_LENGTH]                      = ROW("i", "o"),
     [IR_CLASS_OF]                    = ROW("c", "o"),
-    [IR_COMPONENT]                   = ROW("c", "c"),
+    [IR_COMPONENT ... IR_SUPER]      = ROW("c", "c"),
     [IR_MIRROR]                      = ROW("r", "c"),
     [IR_MIRRORED]                    = ROW("c", "o"),
-    [IR_CLASS_IS]                    = ROW("i", "c", .kinds = "anpif"),
+    [IR_CLASS_IS]                    = ROW("i", "c", .kinds = "anpsif"),
+    [IR_MODIFIERS]                   = ROW("i", "c"),
     [IR_KNOWN_HASH]                  = ROW("i", "o"),
     [IR_GET_FIELD]                   = ROW("k", "o", .kinds = STORED),
     [IR_PUT_FIELD]                   = ROW("v", "ok", .kinds = STORED),
@@ -133,6 +135,8 @@ static bool fits(const IrNode *node, char letter, IrType type)
         return type == ir_type_of(node->kind) || (letter == 'e' && type == IR_VECTOR);
     case 'o':
         return undecoded(type) == IR_REF;
+    case 'w':
+        return ir_is_integer(type);
     case 'n':
         return ir_is_integer(type) || ir_is_floating(type);
     default:

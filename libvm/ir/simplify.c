@@ -3,6 +3,8 @@
 #include "fold.h"
 #include "memory.h"
 
+#define RARE_SHARE 0.01F
+
 typedef struct {
     IrFolder folder;
     IrGraph *graph;
@@ -55,6 +57,35 @@ static bool simplify_guard(Walk *w, IrNode *guard)
     return false;
 }
 
+/* The node that leaves for the interpreter, if nothing else happens from this block on. */
+static const IrNode *only_exit(const IrBlock *block)
+{
+    const IrNode *node = block->first;
+
+    if (node->op == IR_GOTO)
+        node = block->successors[0]->first;
+    if (node->op == IR_CHECKPOINT)
+        node = node->next;
+    return node->op == IR_DEOPTIMIZE ? node : NULL;
+}
+
+/* A guard does not divide its block, and may move out of a loop. A loop's own test stays. */
+static void guard_rare_exit(Walk *w, IrNode *branch)
+{
+    IrBlock *block = branch->block;
+
+    for (uint32_t way = 0; way < 2 && !ir_is_header(block); way++) {
+        const IrNode *exit = only_exit(block->successors[way]);
+        if (!exit || block->successors[way]->frequency > RARE_SHARE * block->frequency)
+            continue;
+        IrTest test = ir_test_of(branch);
+        ir_guard(&w->folder, way ? test : ir_opposite(test), exit->cause.reason, exit->cause.bci,
+                 exit->state);
+        go_only_to(w, block, !way);
+        return;
+    }
+}
+
 static void note_index(Walk *w, IrNode *access)
 {
     int64_t addend;
@@ -95,6 +126,8 @@ static bool simplify_node(Walk *w, IrNode *node)
         truth = decide(w, node);
         if (truth != IR_UNKNOWN)
             go_only_to(w, node->block, !truth);
+        else if (ir_does(w->graph, IR_STEP_PRUNE))
+            guard_rare_exit(w, node);
         return true;
     case IR_SWITCH:
         if (ir_is_constant(node->inputs[0]))

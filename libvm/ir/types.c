@@ -263,6 +263,8 @@ static IrNode *fold_class_flag(IrFolder *f, IrNode *node, const LkClass *cls)
         truth = lk_is_interface(cls);
     else if (node->kind == IR_IS_PRIMITIVE)
         truth = !cls->file && !cls->component;
+    else if (node->kind == IR_IS_SUBCLASS)
+        truth = cls->super;
     else
         truth = node->kind == IR_IS_INITIALIZED || host->has_finalizer(host, cls);
     return ir_number(f->graph, IR_INT, truth);
@@ -277,6 +279,8 @@ static IrNode *fold_read_of_constant(IrFolder *f, IrNode *node, const IrNode *a)
         return ir_number(f->graph, IR_INT, a->object->length);
     case IR_COMPONENT:
         return a->cls->component ? ir_class(f->graph, a->cls->component) : NULL;
+    case IR_SUPER:
+        return a->cls->super ? ir_class(f->graph, a->cls->super) : NULL;
     case IR_MIRROR:
         return ir_object(f->graph, host->mirror(host, a->cls));
     case IR_CLASS_IS:

@@ -42,12 +42,6 @@ static VmObject *holder_of(const VmField *field, jobject object)
     return is_static_field(field) ? vm_mirror(vm_field_owner(field)) : vm_unwrap(object);
 }
 
-static VmValue get_primitive(JNIEnv *env, jobject object, const VmField *field)
-{
-    VM_ENTER(thread, env);
-    return vm_load(holder_of(field, object), field->lk.offset, vm_field_type(field));
-}
-
 static jobject get_object(JNIEnv *env, jobject object, jfieldID id)
 {
     VM_ENTER(thread, env);
@@ -70,14 +64,16 @@ static void set_object(JNIEnv *env, jobject object, jfieldID id, jobject value)
     set_field(env, object, (VmField *)id, (jvalue){.l = value});
 }
 
-#define AS_FUNCTIONS(Name, type, descriptor, member)                             \
-    static type get_##type(JNIEnv *env, jobject object, jfieldID id)             \
-    {                                                                            \
-        return (type)get_primitive(env, object, (VmField *)id).member;           \
-    }                                                                            \
-    static void set_##type(JNIEnv *env, jobject object, jfieldID id, type value) \
-    {                                                                            \
-        set_field(env, object, (VmField *)id, (jvalue){.member = value});        \
+#define AS_FUNCTIONS(Name, type, descriptor, member)                               \
+    static type get_##type(JNIEnv *env, jobject object, jfieldID id)               \
+    {                                                                              \
+        VM_ENTER(thread, env);                                                     \
+        const VmField *field = (VmField *)id;                                      \
+        return VM_FIELD(_Atomic type, holder_of(field, object), field->lk.offset); \
+    }                                                                              \
+    static void set_##type(JNIEnv *env, jobject object, jfieldID id, type value)   \
+    {                                                                              \
+        set_field(env, object, (VmField *)id, (jvalue){.member = value});          \
     }
 VM_JNI_PRIMITIVES(AS_FUNCTIONS)
 

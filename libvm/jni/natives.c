@@ -12,11 +12,9 @@
 
 /* The calling conventions of 64-bit Linux assign integer and floating arguments independently, and
  * ignore surplus ones. So one prototype can call nearly every native, far faster than libffi. */
-enum { DIRECT_WORDS = 8, DIRECT_FLOATS = 4 };
+enum { DIRECT_WORDS = 6, DIRECT_FLOATS = 4 };
 #define DIRECT_PARAMETERS \
-    jlong, jlong, jlong, jlong, jlong, jlong, jlong, jlong, double, double, double, double
-#define DIRECT_ARGUMENTS(w, f) \
-    (w)[0], (w)[1], (w)[2], (w)[3], (w)[4], (w)[5], (w)[6], (w)[7], (f)[0], (f)[1], (f)[2], (f)[3]
+    JNIEnv *, jobject, jlong, jlong, jlong, jlong, jlong, jlong, double, double, double, double
 
 /* The JNIEnv, then the receiver or the class. */
 enum { IMPLICIT_ARGUMENTS = 2 };
@@ -26,7 +24,9 @@ typedef struct {
     VmBuiltin builtin;      /* where it is set, the rest is unused */
     void *_Atomic function; /* NULL until it is looked up or registered */
     ffi_cif *cif;           /* NULL when a direct call will do */
-    char types[];           /* the first character of each parameter's descriptor, then NUL */
+    /* For a direct call, the slot of each argument, and a bit for each word that is a reference. */
+    uint8_t word_slots[DIRECT_WORDS], float_slots[DIRECT_FLOATS], references;
+    char types[]; /* the first character of each parameter's descriptor, then NUL */
 } Binding;
 
 static bool is_floating(char type)
@@ -34,7 +34,7 @@ static bool is_floating(char type)
     return type == 'F' || type == 'D';
 }
 
-/* Every integer is passed sign-extended to a word. */
+/* Every integer is passed as a word. */
 static ffi_type *ffi_type_of(char type)
 {
     if (is_floating(type))
@@ -58,18 +58,31 @@ static ffi_cif *prepare_cif(const VmMethod *method, const char *parameters)
     return cif;
 }
 
+static bool plan_direct_call(Binding *binding)
+{
+    uint32_t words = 0, floats = 0;
+    uint8_t slot = 0;
+
+    for (const char *type = binding->types; *type; slot += cf_type_slots(*type++)) {
+        if (is_floating(*type) ? floats == DIRECT_FLOATS : words == DIRECT_WORDS)
+            return false;
+        binding->references |= cf_type_is_reference(*type) << words;
+        *(is_floating(*type) ? &binding->float_slots[floats++] : &binding->word_slots[words++]) =
+            slot;
+    }
+    return true;
+}
+
 static Binding *new_binding(const VmMethod *method)
 {
     Binding *binding =
         vm_class_alloc(vm_method_owner(method), sizeof *binding + method->argument_slots + 1);
-    uint32_t count = 0, floats = 0;
+    uint32_t count = 0;
 
     binding->builtin = vm_find_builtin(method);
-    for (CfParameters p = cf_parameters(lk_text(method->lk.descriptor)); cf_parameters_next(&p);) {
+    for (CfParameters p = cf_parameters(lk_text(method->lk.descriptor)); cf_parameters_next(&p);)
         binding->types[count++] = p.type.bytes[0];
-        floats += is_floating(p.type.bytes[0]);
-    }
-    if (floats > DIRECT_FLOATS || IMPLICIT_ARGUMENTS + count - floats > DIRECT_WORDS)
+    if (!plan_direct_call(binding))
         binding->cif = prepare_cif(method, binding->types);
     return binding;
 }
@@ -95,34 +108,33 @@ static void set_function(VmMethod *method, void *function, const char *how)
     }
 }
 
-/* The C value of an argument. A reference becomes a handle to its slot, which is a root. */
-VM_INLINE jlong word_of(char type, VmValue *argument)
+/* The C value of an argument. A reference becomes a handle to its slot, which is a root. Of an int
+ * or a float, the callee reads only the low half. */
+VM_INLINE jlong word_of(bool is_reference, VmValue *argument)
 {
-    if (cf_type_is_reference(type))
+    if (is_reference)
         return argument->ref ? (jlong)(uintptr_t)&argument->ref : 0;
-    return type == 'J' || type == 'D' ? argument->j : argument->i;
+    return argument->j;
 }
 
 /* Both kinds of call read their arguments while the thread runs, and return while it does not. */
 
-VM_INLINE jvalue call_directly(VmThread *thread, const VmMethod *method, void *function,
-                               const char *types, jobject self, VmValue *args)
+VM_INLINE jvalue call_directly(VmThread *thread, const VmMethod *method, const Binding *binding,
+                               void *function, jobject self, VmValue *args)
 {
-    jlong words[DIRECT_WORDS] = {(jlong)(uintptr_t)vm_env(thread), (jlong)(uintptr_t)self};
-    double floats[DIRECT_FLOATS] = {0};
-    uint32_t word_count = IMPLICIT_ARGUMENTS, float_count = 0;
+#define WORD(i) word_of(binding->references >> (i)&1, &args[binding->word_slots[i]])
+#define FLOAT(i) args[binding->float_slots[i]].d
+#define ARGUMENTS vm_env(thread), self, w[0], w[1], w[2], w[3], w[4], w[5], f[0], f[1], f[2], f[3]
+    const jlong w[] = {WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5)};
+    const double f[] = {FLOAT(0), FLOAT(1), FLOAT(2), FLOAT(3)};
 
-    for (; *types; args += cf_type_slots(*types++)) {
-        if (is_floating(*types))
-            floats[float_count++] = args->d; /* a float is the low half */
-        else
-            words[word_count++] = word_of(*types, args);
-    }
     vm_env_leave(&thread);
     if (is_floating(method->return_type))
-        return (jvalue){
-            .d = ((double (*)(DIRECT_PARAMETERS))function)(DIRECT_ARGUMENTS(words, floats))};
-    return (jvalue){.j = ((jlong(*)(DIRECT_PARAMETERS))function)(DIRECT_ARGUMENTS(words, floats))};
+        return (jvalue){.d = ((double (*)(DIRECT_PARAMETERS))function)(ARGUMENTS)};
+    return (jvalue){.j = ((jlong(*)(DIRECT_PARAMETERS))function)(ARGUMENTS)};
+#undef WORD
+#undef FLOAT
+#undef ARGUMENTS
 }
 
 G_GNUC_NO_INLINE static jvalue call_through_libffi(VmThread *thread, const Binding *binding,
@@ -137,7 +149,7 @@ G_GNUC_NO_INLINE static jvalue call_through_libffi(VmThread *thread, const Bindi
     words[count++] = (jlong)(uintptr_t)vm_env(thread);
     words[count++] = (jlong)(uintptr_t)self;
     for (const char *type = binding->types; *type; args += cf_type_slots(*type++))
-        words[count++] = word_of(*type, args);
+        words[count++] = word_of(cf_type_is_reference(*type), args);
     for (uint32_t i = 0; i < count; i++)
         pointers[i] = &words[i];
     vm_env_leave(&thread);
@@ -154,9 +166,8 @@ static VmValue call_function(VmThread *thread, const VmMethod *method, const Bin
     VmLocalFrame frame = {.outer = record->jni_frame, .base = thread->handle_top};
 
     record->jni_frame = &frame;
-    jvalue result = binding->cif
-                        ? call_through_libffi(thread, binding, function, self, args)
-                        : call_directly(thread, method, function, binding->types, self, args);
+    jvalue result = binding->cif ? call_through_libffi(thread, binding, function, self, args)
+                                 : call_directly(thread, method, binding, function, self, args);
     vm_env_enter(vm_env(thread));
     VmValue value = vm_failed(thread) ? VM_VOID : vm_from_jvalue(method->return_type, result);
     while (VM_UNLIKELY(record->jni_frame != &frame))

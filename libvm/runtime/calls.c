@@ -55,30 +55,44 @@ VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
     return vm_watched_call_end(thread, call_native(thread, method, args));
 }
 
+static bool has_room_for_call(VmThread *thread)
+{
+    if (VM_UNLIKELY(vm_record(thread)->is_quiet) && vm_refuse_if_quiet(thread))
+        return false;
+    if (VM_LIKELY((const char *)__builtin_frame_address(0) >= thread->c_stack_limit &&
+                  thread->stack_top < thread->stack_limit))
+        return true;
+    vm_throw_stack_overflow(thread);
+    return false;
+}
+
+/* They have just been stored one by one, so a wider load would stall. */
+static VmValue *push_arguments(const VmThread *thread, const VmMethod *method,
+                               const volatile VmValue *args)
+{
+    for (uint32_t i = 0; i < method->argument_slots; i++)
+        thread->stack_top[i].bits = args[i].bits;
+    return thread->stack_top;
+}
+
 VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args)
 {
     VmValue *top = thread->stack_top;
-    VmEntry entry = {.previous = thread->entry};
 
-    if (vm_refuse_if_quiet(thread))
+    if (!has_room_for_call(thread))
         return VM_VOID;
-    if ((const char *)__builtin_frame_address(0) < thread->c_stack_limit ||
-        top >= thread->stack_limit) {
-        vm_throw_stack_overflow(thread);
-        return VM_VOID;
-    }
     if (method->linker) {
         VmMethod *target = vm_linker_target(thread, method, args);
         return target ? vm_call(thread, target, args) : VM_VOID;
     }
     if (vm_is_native(method))
-        return vm_call_native(thread, method,
-                              memmove(top, args, method->argument_slots * sizeof *args));
+        return vm_call_native(thread, method, push_arguments(thread, method, args));
     if (method->lk.access & CF_ACC_ABSTRACT) {
         g_autofree char *name = vm_method_name(method);
         vm_throw(thread, VM_ABSTRACT_METHOD_ERROR, "'%s'", name);
         return VM_VOID;
     }
+    VmEntry entry = {.previous = thread->entry};
     thread->entry = &entry;
     VmValue result = vm_engine->call(thread, &entry, method, args);
     thread->entry = entry.previous;

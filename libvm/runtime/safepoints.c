@@ -1,13 +1,17 @@
 /* The set of all threads, and how it is stopped.
  *
- * A thread sets is_running and then reads `stopping`; a stopper does the reverse. Both are
- * sequentially consistent, so at least one of the two sees the other. */
+ * A thread sets is_running and then reads `stopping`; a stopper does the reverse. With a fence in
+ * each, at least one of the two sees the other. Stops are rare and returns from native code are
+ * not, so where the kernel allows it the stopper has every thread's fence made for it. */
 #include "runtime/exceptions.h"
 #include "runtime/futex.h"
 #include "runtime/log.h"
 #include "runtime/roots.h"
 #include "runtime/world.h"
 #include <jvmkit/compiler.h>
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* A thread that leaves for native code tells nobody, so a stopper looks again this often. */
 enum { RECHECK_NANOS = 50000, SPINS_BEFORE_SLEEP = 200 };
@@ -22,15 +26,32 @@ static int64_t past_savings[VM_SAVING_COUNT]; /* of the threads that have ended 
 
 static _Atomic uint32_t stopping, arrival;
 
-void vm_leave_safe(VmThread *thread)
+static bool is_fenced_by_stopper;
+
+/* At once, as registering takes milliseconds when the process has a second thread. */
+__attribute__((constructor)) static void register_for_fences(void)
+{
+    is_fenced_by_stopper =
+        !syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+}
+
+G_GNUC_NO_INLINE static void run_once_resumed(VmThread *thread)
 {
     _Atomic bool *is_running = &thread->is_running;
 
-    for (*is_running = true; VM_UNLIKELY(stopping); *is_running = true) {
+    for (*is_running = true; stopping; *is_running = true) {
         *is_running = false;
         vm_event_signal(&arrival);
         vm_futex_wait(&stopping, true, VM_FOREVER);
     }
+}
+
+void vm_leave_safe(VmThread *thread)
+{
+    atomic_store_explicit(&thread->is_running, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (VM_UNLIKELY(!is_fenced_by_stopper || stopping))
+        run_once_resumed(thread);
 }
 
 void vm_mutex_lock(VmThread *thread, GMutex *mutex)
@@ -73,6 +94,8 @@ void vm_stop_world(VmThread *thread)
         g_mutex_lock(&world_lock);
     stop.start_nanos = vm_nano_time();
     stopping = true;
+    if (is_fenced_by_stopper && syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
+        vm_fatal("cannot fence the threads: %s", g_strerror(errno));
     for (VmThreadRecord *record = all_threads; record; record = record->next)
         if (&record->thread != thread && record->thread.is_running)
             ask_to_poll(&record->thread);

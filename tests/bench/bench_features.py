@@ -6,4 +6,4 @@ Each figure is the best sample of 0.4 s, in nanoseconds for a call that works on
 from bench_intrinsics import main
 
 if __name__ == "__main__":
-    main("Features", __doc__)
+    main(("Features", "Services"), __doc__)

@@ -21,11 +21,12 @@ static inline void virtualize(IrGraph *graph)
 }
 
 static const Pass passes[] = {
-    {"sweep", ir_sweep},    {"simplify", ir_simplify},
-    {"hoist", ir_hoist},    {"ranges", ir_check_ranges_early},
-    {"select", ir_select},  {"vectorize", ir_vectorize},
-    {"unroll", ir_unroll},  {"divide", ir_divide},
-    {"optimize", optimize}, {"virtualize", virtualize},
+    {"sweep", ir_sweep},        {"simplify", ir_simplify},
+    {"hoist", ir_hoist},        {"ranges", ir_check_ranges_early},
+    {"select", ir_select},      {"vectorize", ir_vectorize},
+    {"unroll", ir_unroll},      {"divide", ir_divide},
+    {"coarsen", ir_coarsen},    {"optimize", optimize},
+    {"virtualize", virtualize},
 };
 
 static inline void abort_if_broken(IrHost *host G_GNUC_UNUSED, IrGraph *graph, const char *pass)

@@ -23,6 +23,8 @@ typedef enum {
     VM_CLASS_ERRONEOUS,
 } VmClassState;
 
+enum { VM_MODIFIERS_KNOWN = 0x8000 };
+
 struct VmClass {
     uint8_t shape;         /* a VmShape */
     uint8_t element_shift; /* of an array: log2 of the element size */
@@ -37,7 +39,7 @@ struct VmClass {
     bool is_preverified; /* by the maker of the boot image, or written by the VM */
     bool skips_checks;   /* a generated reflection accessor: no verification, no access checks */
     _Atomic uint8_t finality;   /* a cache for vm_field_trust; 0 at first */
-    _Atomic uint16_t modifiers; /* a cache for Class.getModifiers; 0 at first */
+    _Atomic uint16_t modifiers; /* a cache for Class.getModifiers, with VM_MODIFIERS_KNOWN */
     LkClass lk;
     VmHandle mirror;
     VmLoader *loader;

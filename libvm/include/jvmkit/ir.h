@@ -50,8 +50,9 @@ enum {
     X(USHR,           "ushr",           IR_PURE) \
     X(ROTATE,         "rotate",         IR_PURE)               /* to the left */ \
     X(MUL_HIGH,       "mul_high",       IR_PURE | IR_COMMUTES) \
-    X(MIN,            "min",            IR_PURE | IR_COMMUTES) /* of integers */ \
+    X(MIN,            "min",            IR_PURE | IR_COMMUTES) /* as Math.min */ \
     X(MAX,            "max",            IR_PURE | IR_COMMUTES) \
+    X(OVERFLOWS,      "overflows",      IR_PURE)               /* 1 or 0; kind is +, - or * */ \
     X(COMPARE,        "compare",        IR_PURE)               /* kind is l or g, for NaN */ \
     X(FMA,            "fma",            IR_PURE) \
     X(NEG,            "neg",            IR_PURE) \
@@ -75,9 +76,11 @@ enum {
     X(LENGTH,         "length",         IR_INVARIANT) \
     X(CLASS_OF,       "class_of",       IR_INVARIANT) \
     X(COMPONENT,      "component",      IR_INVARIANT)          /* of a class */ \
+    X(SUPER,          "super",          IR_INVARIANT)          /* of a class that has one */ \
     X(MIRROR,         "mirror",         IR_INVARIANT)          /* a class's Class object */ \
     X(MIRRORED,       "mirrored",       IR_INVARIANT)          /* the reverse */ \
     X(CLASS_IS,       "class_is",       0)                     /* kind is an IrClassFlag */ \
+    X(MODIFIERS,      "modifiers",      0)                     /* of a class; negative until known */ \
     X(KNOWN_HASH,     "known_hash",     0)                     /* the identity hash so far, or 0 */ \
     X(GET_FIELD,      "get_field",      0)                     /* object; field */ \
     X(PUT_FIELD,      "put_field",      IR_EFFECT)             /* object, value; field */ \
@@ -179,6 +182,7 @@ typedef enum {
     IR_IS_ARRAY = 'a',
     IR_IS_INTERFACE = 'n',
     IR_IS_PRIMITIVE = 'p',
+    IR_IS_SUBCLASS = 's',
     IR_IS_INITIALIZED = 'i',
     IR_IS_FINALIZED = 'f',
 } IrClassFlag;

@@ -144,6 +144,7 @@ struct IrHost {
     X(SELECT,    "select",    "turn unpredictable branches into conditional moves") \
     X(VECTORIZE, "vectorize", "use vector instructions for simple counted loops") \
     X(UNROLL,    "unroll",    "unroll small counted loops") \
+    X(COARSEN,   "coarsen",   "keep a lock that would be taken again at once") \
     X(DIVIDE,    "divide",    "divide by constants with multiplication") \
     X(FUSE,      "fuse",      "fuse loads with their null checks and their users")
 // clang-format on
@@ -177,6 +178,7 @@ void ir_check_ranges_early(IrGraph *graph);
 void ir_select(IrGraph *graph);
 void ir_vectorize(IrGraph *graph);
 void ir_unroll(IrGraph *graph);
+void ir_coarsen(IrGraph *graph);
 /* ir_simplify once more, with divisions by constants turned into multiplications. */
 void ir_divide(IrGraph *graph);
 

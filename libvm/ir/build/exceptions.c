@@ -98,11 +98,17 @@ IrNode *unknown_truth(Builder *b)
     return append(b, ir_node_new(b->graph, IR_STRESS, IR_INT, 0, NULL));
 }
 
-static void try_handler(Builder *b, const CfHandler *row, IrNode *exception)
+/* NULL when it catches everything, or is not resolved. */
+static const LkClass *caught_class(const Builder *b, const Scope *scope, const CfHandler *row)
 {
     const CfInstruction use = {.opcode = CF_OP_INSTANCEOF, .index = row->catch_type};
-    const LkClass *cls =
-        row->catch_type ? b->host->resolve_class(b->host, b->scope->method, &use) : NULL;
+
+    return row->catch_type ? b->host->resolve_class(b->host, scope->method, &use) : NULL;
+}
+
+static void try_handler(Builder *b, const CfHandler *row, IrNode *exception)
+{
+    const LkClass *cls = caught_class(b, b->scope, row);
     IrTest test = {IR_INSTANCE, exception, cls ? ir_class(b->graph, cls) : NULL};
     bool is_guess = !cls && row->catch_type && b->host->is_exhaustive;
 
@@ -168,11 +174,58 @@ IrNode *call_service(Builder *b, IrService service, IrType type, uint32_t count,
                                                                                       : IR_DURING);
 }
 
+static bool drops_exception(const Scope *scope, const CfHandler *row)
+{
+    CfInstruction first;
+
+    cf_decode(scope->code, row->target, &first);
+    return first.opcode == CF_OP_POP ||
+           (first.opcode == CF_OP_ASTORE &&
+            !flow_set_has(flow_live(scope->flow, first.bci + first.length), first.index));
+}
+
+/* Whether an exception of that class, thrown here, reaches a handler that never looks at it. */
+static bool is_ignored(const Builder *b, const LkClass *thrown)
+{
+    for (const Scope *scope = b->scope; scope; scope = scope->caller) {
+        for (uint32_t i = 0; i < scope->code->handler_count; i++) {
+            const CfHandler *row = &scope->code->handlers[i];
+            if (!covers(row, scope->now.bci))
+                continue;
+            const LkClass *caught = caught_class(b, scope, row);
+            if (!caught || lk_is_subtype(thrown, caught))
+                return caught && drops_exception(scope, row);
+        }
+    }
+    return false;
+}
+
+/* Only its class matters then, so it gets no message and no stack trace, and is usually swept. */
+static bool throw_if_ignored(Builder *b, IrReason reason)
+{
+    static const char *const descriptors[] = {
+        [IR_REASON_NULL] = "Ljava/lang/NullPointerException;",
+        [IR_REASON_RANGE] = "Ljava/lang/ArrayIndexOutOfBoundsException;",
+        [IR_REASON_DIVISION] = "Ljava/lang/ArithmeticException;",
+        [IR_REASON_CAST] = "Ljava/lang/ClassCastException;",
+        [IR_REASON_STORE] = "Ljava/lang/ArrayStoreException;",
+    };
+    const LkClass *object = b->graph->method->owner->display[0];
+    const LkClass *cls = b->host->find_type(b->host, object, cf_text(descriptors[reason]));
+
+    if (!cls || b->host->class_state(b->host, cls) != IR_INITIALIZED || !is_ignored(b, cls))
+        return false;
+    throw_exception(b, new_object(b, cls));
+    return true;
+}
+
 /* The first reasons and the first services go together. The service never returns. */
 static void throw_for(Builder *b, IrTest failed, IrReason reason)
 {
     IrNode *operands[] = {failed.a, failed.b};
 
+    if (!b->host->is_exhaustive && throw_if_ignored(b, reason))
+        return;
     if (reason > IR_REASON_STORE)
         call_service(b, IR_SERVICE_UNKNOWN, IR_VOID, 0, NULL);
     else

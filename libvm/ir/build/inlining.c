@@ -6,6 +6,7 @@ enum {
     SMALL_LENGTH = 35,
     HOT_LENGTH = 325,
     DEEPEST = 12, /* not counting methods that must be inlined */
+    DEEPEST_TRIVIAL = 20,
     DEEPEST_FORCED = 60,
     NODE_BUDGET = 5000, /* from which only small methods are inlined */
     MOST_NODES = 12000, /* from which only those that must be are */
@@ -102,7 +103,7 @@ static Decision by_length(const Builder *b, const LkMethod *callee, const CfCode
         b->host->uses_profile)
         return (Decision){true, "it asks to be"};
     if (has_room && code->length <= TRIVIAL_LENGTH && !code->handler_count &&
-        depth_of(b) < DEEPEST && !recursions_of(b, callee) &&
+        depth_of(b) < DEEPEST_TRIVIAL && !recursions_of(b, callee) &&
         !(b->host->traits(b->host, callee) & IR_TRAIT_LARGE) &&
         (b->host->uses_profile || depth < 3))
         return (Decision){true, "it is trivial"};

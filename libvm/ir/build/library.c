@@ -14,6 +14,18 @@ static EXPANSION(operation)
     return (row->op != IR_FMA || b->host->has_fma) && give(b, call, ir_emit(&b->folder, node));
 }
 
+/* With one argument, the other is 1. */
+static EXPANSION(exact)
+{
+    IrNode *left = call->args[0];
+    IrNode *right = call->count > 1 ? call->args[1] : ir_number(b->graph, left->type, 1);
+    IrNode *overflows = ir_make(b->graph, IR_OVERFLOWS, IR_INT, left, right);
+
+    overflows->kind = row->kind;
+    return require(b, (IrTest){IR_EQ, ir_emit(&b->folder, overflows), int_constant(b, 0)}) &&
+           give(b, call, ir_binary(&b->folder, row->op, left, right));
+}
+
 static EXPANSION(rotate_right)
 {
     IrNode *distance = ir_unary(&b->folder, IR_NEG, IR_INT, call->args[1]);
@@ -67,17 +79,51 @@ static EXPANSION(get_class)
     return give(b, call, mirror_of(b, class_of(b, call->args[0])));
 }
 
-static EXPANSION(identity_hash)
+/* The host's own version runs the first time, and leaves the answer for later. */
+static bool give_if_known(Builder *b, const Invocation *call, IrOp op, IrNode *subject,
+                          IrCondition against_zero)
 {
-    if (!require(b, ir_non_null(b->graph, call->args[0])))
-        return false;
-    IrNode *hash = append(b, ir_make(b->graph, IR_KNOWN_HASH, IR_INT, call->args[0]));
-    IrBlock *first_time = fork_on(b, (IrTest){IR_NE, hash, int_constant(b, 0)}, 0.99F);
+    IrNode *answer = append(b, ir_make(b->graph, op, IR_INT, subject));
+    IrBlock *first_time = fork_on(b, (IrTest){against_zero, answer, int_constant(b, 0)}, 0.99F);
 
-    give(b, call, hash);
+    give(b, call, answer);
     resume_where_not(b, first_time);
     make_call(b, call, IR_CALL_INTRINSIC, NULL);
     return true;
+}
+
+static EXPANSION(identity_hash)
+{
+    return require(b, ir_non_null(b->graph, call->args[0])) &&
+           give_if_known(b, call, IR_KNOWN_HASH, call->args[0], IR_NE);
+}
+
+static EXPANSION(modifiers)
+{
+    return give_if_known(b, call, IR_MODIFIERS, mirrored(b, call->args[0]), IR_GE);
+}
+
+static void give_null_if(Builder *b, const Invocation *call, IrNode *flag, bool truth)
+{
+    IrTest test = {truth ? IR_NE : IR_EQ, flag, int_constant(b, 0)};
+    IrTruth known = ir_decide(&b->folder, &test);
+    IrBlock *otherwise = known == IR_UNKNOWN ? fork_on(b, test, 0.1F) : NULL;
+
+    if (known != IR_FALSE)
+        give(b, call, null_constant(b));
+    if (otherwise)
+        resume_where_not(b, otherwise);
+}
+
+static EXPANSION(superclass)
+{
+    IrNode *cls = mirrored(b, call->args[0]);
+
+    give_null_if(b, call, class_flag(b, cls, IR_IS_INTERFACE), true);
+    if (is_reached(b))
+        give_null_if(b, call, class_flag(b, cls, IR_IS_SUBCLASS), false);
+    return !is_reached(b) ||
+           give(b, call, mirror_of(b, ir_unary(&b->folder, IR_SUPER, IR_CLASS, cls)));
 }
 
 static EXPANSION(class_is)
@@ -249,7 +295,7 @@ static const struct Class { const char *name; const Row *rows; } classes[] = {
     {"java/lang/AbstractStringBuilder", ROWS(BYTECODE("append", NULL))},
     {"java/lang/Class", ROWS(
         ROW("isInstance", NULL, is_instance), ROW("isAssignableFrom", NULL, is_assignable_from),
-        ROW("cast", NULL, cast),
+        ROW("cast", NULL, cast), ROW("getSuperclass", NULL, superclass), ROW("getModifiers", NULL, modifiers),
         {"isArray", NULL, class_is, 0, IR_IS_ARRAY}, {"isInterface", NULL, class_is, 0, IR_IS_INTERFACE},
         {"isPrimitive", NULL, class_is, 0, IR_IS_PRIMITIVE})},
     {"java/lang/Double", ROWS(
@@ -259,8 +305,10 @@ static const struct Class { const char *name; const Row *rows; } classes[] = {
     {"java/lang/Integer", ROWS(BITS, ROW("valueOf", "(I)", box))},
     {"java/lang/Long", ROWS(BITS, ROW("valueOf", "(J)", box))},
     {"java/lang/Math", ROWS(
-        OPERATION("min", "(I", MIN), OPERATION("min", "(J", MIN),
-        OPERATION("max", "(I", MAX), OPERATION("max", "(J", MAX),
+        OPERATION("min", NULL, MIN), OPERATION("max", NULL, MAX),
+        {"addExact", NULL, exact, IR_ADD, '+'}, {"incrementExact", NULL, exact, IR_ADD, '+'},
+        {"subtractExact", NULL, exact, IR_SUB, '-'}, {"decrementExact", NULL, exact, IR_SUB, '-'},
+        {"multiplyExact", "(II", exact, IR_MUL, '*'}, {"multiplyExact", "(JJ", exact, IR_MUL, '*'},
         OPERATION("abs", NULL, ABS), OPERATION("sqrt", NULL, SQRT), OPERATION("fma", NULL, FMA),
         OPERATION("multiplyHigh", NULL, MUL_HIGH),
         {"floor", NULL, operation, IR_ROUND, 'f'}, {"ceil", NULL, operation, IR_ROUND, 'c'},

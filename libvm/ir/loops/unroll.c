@@ -3,15 +3,23 @@
 
 enum { MOST_NODES = 96, WIDEST = 4 };
 
-/* 0 when a node does more than compute, check and access memory. */
-static uint32_t size_of(const IrBlock *block)
+/* Whether it only computes, checks or accesses memory; or locks what the next turn will. */
+static bool gains(const Loop *l, const IrNode *node)
+{
+    if (node->op == IR_LOCK || node->op == IR_UNLOCK)
+        return ir_does(l->graph, IR_STEP_COARSEN) && is_invariant(l, node->inputs[0]);
+    return !ir_has(node, IR_BARRIER) && node->op != IR_COPY && node->op != IR_SAME_BYTES &&
+           (!node->state || node->op == IR_GUARD || node->op == IR_POLL) && node->op != IR_DIV &&
+           node->op != IR_REM;
+}
+
+/* 0 when unrolling it would gain nothing. */
+static uint32_t size_of(const Loop *l, const IrBlock *block)
 {
     uint32_t size = 0;
 
     IR_EACH_NODE(block, node) {
-        if (ir_has(node, IR_BARRIER) || node->op == IR_COPY || node->op == IR_SAME_BYTES ||
-            (node->state && node->op != IR_GUARD && node->op != IR_POLL) || node->op == IR_DIV ||
-            node->op == IR_REM)
+        if (!gains(l, node))
             return 0;
         size += node->op == IR_PUT_ELEMENT && node->kind == 'L' ? 8 : node->op != IR_PHI;
     }
@@ -42,10 +50,10 @@ static bool unroll(Loop *l)
     const IrBlock *header = l->loop->header;
     WideLoop wide;
 
-    if (!find_simple_loop(l, &wide) || !size_of(header) || !size_of(l->last_certain))
+    if (!find_simple_loop(l, &wide) || !size_of(l, header) || !size_of(l, l->last_certain))
         return false;
     uint32_t width = WIDEST;
-    while (width * (size_of(header) + size_of(l->last_certain)) > MOST_NODES)
+    while (width * (size_of(l, header) + size_of(l, l->last_certain)) > MOST_NODES)
         width /= 2;
     if (width < 2)
         return false;

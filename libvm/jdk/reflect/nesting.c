@@ -7,7 +7,6 @@
 
 enum {
     CLASS_MODIFIERS = 0x761f, /* the flags that JVMS 4.7.6 assigns */
-    MODIFIERS_KNOWN = 0x8000, /* tells a cached 0 from an empty cache */
 };
 
 /* A row of InnerClasses. `outer` is 0 unless the class is a member; `name` if it is anonymous. */
@@ -90,7 +89,7 @@ uint16_t vm_class_modifiers(VmClass *cls)
     uint16_t cached = atomic_load_explicit(&cls->modifiers, memory_order_relaxed);
 
     if (!cached) {
-        cached = find_modifiers(cls) | MODIFIERS_KNOWN;
+        cached = find_modifiers(cls) | VM_MODIFIERS_KNOWN;
         atomic_store_explicit(&cls->modifiers, cached, memory_order_relaxed);
     }
     return cached & CLASS_MODIFIERS;

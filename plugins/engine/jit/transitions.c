@@ -69,11 +69,16 @@ VmValue jit_call_by_interface(VmThread *thread, VmMethod *method)
 
 Continuation jit_unwind(G_GNUC_UNUSED VmThread *thread, uintptr_t *slot)
 {
-    SiteInfo site;
+    const Compiled *code = NULL;
+    SiteInfo site = {0};
 
-    while (*slot != gates.leave) {
-        const Compiled *code = code_at_address(return_address(slot));
-        site_find(code, return_address(slot), &site);
+    /* A deep stack is mostly one call, over and over. */
+    for (uintptr_t found = 0; *slot != gates.leave;) {
+        if (!code || found != return_address(slot)) {
+            found = return_address(slot);
+            code = code_at_address(found);
+            site_find(code, found, &site);
+        }
         if (site.kind == SITE_HANDLED && *slot != gates.invalid_frame)
             return (Continuation){(uintptr_t)code->start + site.handler, slot + 1};
         if (site.kind != SITE_CALL)

@@ -4,6 +4,11 @@
 static const uint8_t floating_opcodes[] = {
     [IR_ADD] = 0x58, [IR_SUB] = 0x5c, [IR_MUL] = 0x59, [IR_DIV] = 0x5e, [IR_SQRT] = 0x51};
 
+void compare_unordered(Assembler *as, IrType type, Register a, Operand b)
+{
+    encode_sse(as, (type == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, a, NO_REGISTER, b);
+}
+
 static void emit_binary(Generator *g, const IrNode *node, uint32_t opcode)
 {
     IrNode *a = node->inputs[0], *b = node->inputs[1];
@@ -36,6 +41,32 @@ static void emit_unary(Generator *g, const IrNode *node, uint32_t opcode)
     encode_sse(g->as, opcode, define_over(g, node), source, in(source));
 }
 
+/* The instruction is right unless the operands are zeros, whose signs must be merged, or one is
+ * NaN.
+ */
+static void emit_extreme(Generator *g, const IrNode *node)
+{
+    enum { ORPS = MAP_0F | 0x56 };
+    Assembler *as = g->as;
+    uint32_t scalar = scalar_prefix(node->type) | MAP_0F;
+    bool swaps = dies_in_register(g, node->inputs[1]) && !dies_in_register(g, node->inputs[0]);
+    Register other = use(g, node->inputs[!swaps]),
+             result = define_from(g, node, node->inputs[swaps]);
+    Label special = new_label(as), unordered = new_label(as);
+
+    compare_unordered(as, node->type, result, in(other));
+    jump(as, EQUAL, special);
+    encode_sse(as, scalar | (node->op == IR_MIN ? 0x5d : 0x5f), result, result, in(other));
+    Label done = here(as);
+    begin_slow(g, special);
+    jump(as, PARITY, unordered);
+    encode_sse(as, node->op == IR_MIN ? ORPS : ANDPS, result, result, in(other));
+    jump(as, ALWAYS, done);
+    bind(as, unordered);
+    encode_sse(as, scalar | floating_opcodes[IR_ADD], result, result, in(other));
+    end_slow(g, done);
+}
+
 void emit_floating_op(Generator *g, IrNode *node)
 {
     enum {
@@ -46,6 +77,8 @@ void emit_floating_op(Generator *g, IrNode *node)
 
     if (node->op == IR_NEG || node->op == IR_ABS) {
         emit_sign_change(g, node);
+    } else if (node->op == IR_MIN || node->op == IR_MAX) {
+        emit_extreme(g, node);
     } else if (node->op == IR_ROUND) {
         emit_unary(g, node, ROUNDSD);
         put_byte(g->as, WITHOUT_EXCEPTION | (node->kind == 'f' ? 1 : node->kind == 'c' ? 2 : 0));
@@ -75,8 +108,7 @@ static void emit_truncation(Generator *g, const IrNode *node)
     Label done = here(as);
     begin_slow(g, special);
     load_immediate(as, SCRATCH, 0);
-    encode_sse(as, (from == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, source, NO_REGISTER,
-               number_operand(g, 0));
+    compare_unordered(as, from, source, number_operand(g, 0));
     encode(as, CMOV | PARITY | size, result, in(SCRATCH));
     jump(as, BELOW_EQUAL, done);
     unary(as, NOT, size, in(result));

@@ -178,6 +178,8 @@ static void emit_arithmetic(Generator *g, IrNode *node)
 {
     if (node->type == IR_VECTOR)
         emit_vector_op(g, node);
+    else if (node->op == IR_OVERFLOWS)
+        emit_overflow_test(g, node);
     else if (node->op == IR_COMPARE)
         emit_three_way(g, node);
     else if (node->op == IR_CONVERT || node->op == IR_REINTERPRET)
@@ -216,7 +218,7 @@ static void emit_node(Generator *g, IrNode *node)
         encode(g->as, LOAD, define(g, node), IN_THREAD(object));
         break;
     case IR_COMPONENT ... IR_MIRROR:
-    case IR_CLASS_IS:
+    case IR_CLASS_IS ... IR_MODIFIERS:
         emit_class_read(g, node);
         break;
     case IR_LENGTH ... IR_CLASS_OF:

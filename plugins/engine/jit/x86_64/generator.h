@@ -230,12 +230,15 @@ void add_handler(Generator *g, uint32_t record, const IrBlock *handler);
 /* integers.c */
 void emit_integer_op(Generator *g, IrNode *node);
 /* floating.c */
+/* NaN sets the flags for BELOW, EQUAL and PARITY. */
+void compare_unordered(Assembler *as, IrType type, Register a, Operand b);
 void emit_floating_op(Generator *g, IrNode *node);
 void emit_conversion(Generator *g, IrNode *node);
 void emit_vector_op(Generator *g, IrNode *node);
 /* tests.c */
 void jump_if(Generator *g, IrTest test, Label target);
 void emit_choice(Generator *g, IrNode *node);
+void emit_overflow_test(Generator *g, const IrNode *node);
 void emit_three_way(Generator *g, IrNode *node);
 void emit_if(Generator *g, const IrNode *node);
 void emit_switch(Generator *g, const IrNode *node);

@@ -228,6 +228,9 @@ static Flag test_class(const Generator *g, IrClassFlag flag, Register cls)
         encode(g->as, LOAD | WIDE, SCRATCH, IN_CLASS(cls, lk.file));
         alu(g->as, OR, WIDE, SCRATCH, IN_CLASS(cls, lk.component));
         return EQUAL;
+    case IR_IS_SUBCLASS:
+        alu_immediate(g->as, CMP, 0, IN_CLASS(cls, lk.super), 0);
+        return NOT_EQUAL;
     case IR_IS_INITIALIZED:
         alu_immediate(g->as, CMP, OF_BYTES, IN_CLASS(cls, state), VM_CLASS_INITIALIZED);
         return EQUAL;
@@ -241,9 +244,13 @@ void emit_class_read(Generator *g, IrNode *node)
 {
     Register cls = use(g, node->inputs[0]), result = define_over(g, node);
 
-    if (node->op == IR_COMPONENT) {
-        encode(g->as, LOAD, result, IN_CLASS(cls, lk.component));
+    if (node->type == IR_CLASS) {
+        encode(g->as, LOAD, result,
+               node->op == IR_SUPER ? IN_CLASS(cls, lk.super) : IN_CLASS(cls, lk.component));
         alu_immediate(g->as, SUB, 0, in(result), offsetof(VmClass, lk));
+    } else if (node->op == IR_MODIFIERS) {
+        encode(g->as, MOVSX_WORD, result, IN_CLASS(cls, modifiers));
+        alu_immediate(g->as, XOR, 0, in(result), -VM_MODIFIERS_KNOWN);
     } else if (node->op == IR_MIRROR) {
         encode(g->as, LOAD, result, IN_CLASS(cls, mirror));
         encode(g->as, LOAD, result, at(result, 0));

@@ -21,11 +21,34 @@ static void compare_masked(Generator *g, const IrNode *masked)
     }
 }
 
+static void try_arithmetic(Generator *g, const IrNode *overflows)
+{
+    IrType type = overflows->inputs[0]->type;
+    Register a = use(g, overflows->inputs[0]), b = use(g, overflows->inputs[1]);
+
+    move(g, type, in(SCRATCH), in(a));
+    if (overflows->kind == '*')
+        encode(g->as, IMUL | size_of(type), SCRATCH, in(b));
+    else
+        alu(g->as, overflows->kind == '+' ? ADD : SUB, size_of(type), SCRATCH, in(b));
+}
+
+void emit_overflow_test(Generator *g, const IrNode *node)
+{
+    try_arithmetic(g, node);
+    encode(g->as, SET | OVERFLOWED, 0, in(SCRATCH));
+    encode(g->as, MOVZX_BYTE, define_over(g, node), in(SCRATCH));
+}
+
 static Flag compare_integers(Generator *g, IrTest test)
 {
     uint32_t size = size_of(test.a->type);
     bool is_folded = test.a->flags & IR_FOLDED;
 
+    if (is_folded && test.a->op == IR_OVERFLOWS) {
+        try_arithmetic(g, test.a);
+        return test.condition == IR_NE ? OVERFLOWED : NOT_OVERFLOWED;
+    }
     if (is_folded && test.a->op == IR_AND) {
         compare_masked(g, test.a);
     } else if (is_immediate(test.b)) {
@@ -46,8 +69,7 @@ static Flag compare_integers(Generator *g, IrTest test)
     return integer_flags[test.condition];
 }
 
-/* NaN sets the flags for "below", "equal" and PARITY, so the operands go whichever way suits that.
- */
+/* The operands go whichever way gives the right answer for NaN. */
 static Flag compare_floating(Generator *g, IrTest test)
 {
     static const Flag flags[] = {EQUAL,           NOT_EQUAL,          [IR_GE] = ABOVE_EQUAL,
@@ -56,8 +78,7 @@ static Flag compare_floating(Generator *g, IrTest test)
     if (!flags[test.condition])
         test = (IrTest){ir_mirror(test.condition), test.b, test.a};
     Register a = use(g, test.a);
-    encode_sse(g->as, (test.a->type == IR_DOUBLE ? P66 : 0) | MAP_0F | 0x2e, a, NO_REGISTER,
-               use_any(g, test.b));
+    compare_unordered(g->as, test.a->type, a, use_any(g, test.b));
     return flags[test.condition];
 }
 
@@ -131,7 +152,7 @@ static void jump_if_type(Generator *g, IrTest test, Label target)
 {
     Assembler *as = g->as;
     bool is_negated = test.condition & 1, is_of_class = test.a->type == IR_CLASS;
-    bool is_known = ir_is_constant(test.b) && !is_of_class;
+    bool is_known = ir_is_constant(test.b) && (!is_of_class || is_in_display(test.b->cls));
     Register subject = use(g, test.a);
     Register other = !is_known                    ? use(g, test.b)
                      : is_in_display(test.b->cls) ? NO_REGISTER
@@ -142,7 +163,7 @@ static void jump_if_type(Generator *g, IrTest test, Label target)
         encode(as, TEST, subject, in(subject));
         jump(as, EQUAL, (test.condition & ~1U) == IR_CASTABLE ? yes : no);
     }
-    if (is_known && test.b->cls->file && test.b->cls->access & CF_ACC_FINAL) {
+    if (is_known && !is_of_class && test.b->cls->file && test.b->cls->access & CF_ACC_FINAL) {
         alu_immediate(as, CMP, 0, in_object(subject, 0), immediate(test.b));
     } else {
         encode(as, LOAD, SCRATCH, is_of_class ? in(subject) : in_object(subject, 0));
