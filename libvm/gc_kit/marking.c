@@ -1,5 +1,6 @@
 /* Marking in a side bitmap, in a pause or beside the program. */
 #include "gc_kit/kit.h"
+#include "runtime/roots.h"
 
 /* A work item is a marked reference; for a long array, with the first index left to scan above. */
 enum { ARRAY_SLICE = 512, SHADE_STRIPES = 16, WORTH_SHARING = 4000 };
@@ -21,6 +22,7 @@ typedef struct {
 
 struct VmMarker {
     VmTrace *trace;
+    bool is_concurrent;
     WorkPool pool;
     Stripe shaded[SHADE_STRIPES];
     Worker workers[MAX_WORKERS];
@@ -123,6 +125,7 @@ VmMarker *vm_marker_begin(VmGcCause cause)
     VmMarker *marker = g_aligned_alloc0(1, sizeof *marker, _Alignof(VmMarker));
 
     marker->trace = vm_trace_begin(VM_TRACE_FULL, cause);
+    marker->is_concurrent = cause == VM_GC_CONCURRENT;
     marker->pool = WORK_POOL_INIT;
     for (size_t i = 0; i < MAX_WORKERS; i++)
         marker->workers[i] = (Worker){.tracer = {{visit_root}, survivor, drain}, .marker = marker};
@@ -197,6 +200,10 @@ static size_t free_marker(VmMarker *marker)
 
 size_t vm_marker_end(VmMarker *marker)
 {
+    /* Compiled code holds its classes only while it has frames, and entering it takes no barrier.
+     */
+    if (marker->is_concurrent)
+        vm_visit_thread_roots(marker->trace, &marker->workers[0].tracer.visitor);
     take_shaded(marker);
     vm_run_workers(mark_in_parallel, marker);
     vm_trace_end(marker->trace, &marker->workers[0].tracer);

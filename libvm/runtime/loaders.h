@@ -41,7 +41,8 @@ bool vm_loader_is_privileged(const VmLoader *loader);
 char *vm_loader_name(const VmLoader *loader);
 /* The class of that name which `loader` has initiated, or NULL; so too for a NULL name. */
 VmClass *vm_find_loaded_class(VmLoader *loader, const LkSymbol *name);
-/* Shows every class, arrays and primitives included. `callback` must not collect. */
+/* Shows every class, arrays and primitives included. `callback` must not collect. The list is
+ * weak: only a mirror read with vm_load_weak keeps its class beyond the next safepoint. */
 void vm_each_class(void (*callback)(VmClass *cls, void *context), void *context);
 /* Classes defined so far, arrays aside. */
 uint64_t vm_loaded_class_count(void);

@@ -69,10 +69,15 @@ static void visit_thread(VmTrace *trace, VmThreadRecord *record, VmVisitor *visi
     }
 }
 
-void vm_visit_roots(VmTrace *trace, VmVisitor *visitor)
+void vm_visit_thread_roots(VmTrace *trace, VmVisitor *visitor)
 {
     for (VmThreadRecord *record = vm_threads(); record; record = record->next)
         visit_thread(trace, record, visitor);
+}
+
+void vm_visit_roots(VmTrace *trace, VmVisitor *visitor)
+{
+    vm_visit_thread_roots(trace, visitor);
     vm_visit_arena_roots(trace, visitor);
     vm_visit_globals(visitor);
     vm_visit_pending_references(visitor);

@@ -24,6 +24,7 @@ void vm_retire_buffer(VmThread *thread);
 /* At the end of each pause, once every object is in its place. */
 void vm_references_after_pause(void);
 
+void vm_visit_thread_roots(VmTrace *trace, VmVisitor *visitor);
 /* A thread's roots are its Thread object, handles and locks, and these two. */
 void vm_visit_frame(const VmFrames *frames, VmVisitor *visitor);
 void vm_visit_thread_state(VmTrace *trace, VmThreadRecord *record, VmVisitor *visitor);

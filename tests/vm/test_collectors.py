@@ -4,7 +4,7 @@ import pytest
 
 from support import COLLECTORS, MODVM
 from support.cases import assert_matches_java
-from support.observation import observing, space, workload
+from support.observation import observing, space, workload, workload_classes
 from support.programs import Program
 from support.suites import Suite
 
@@ -128,6 +128,14 @@ def test_cycles_and_mixed_pauses_keep_up_without_compaction():
     assert len(seen.collections("concurrent start")) > 1 and not seen.collections("full")
     assert any(old["used_after"] < old["used_before"]
                for old in (space(each, "Old Space") for each in seen.collections("mixed")))
+
+
+def test_code_that_is_entered_during_a_cycle_keeps_its_classes(modvm):
+    with observing() as seen:
+        result = modvm(*seen.options, "--gc=g1like", "-XX:MetaspaceSize=200k", "--jit-sync",
+                       "--jit-thresholds=10,100", "-cp", workload_classes(), "LateFrames")
+        assert result.check().stdout == "2260\n"
+    assert seen.collections("remark")
 
 
 def test_the_pause_goal_sizes_eden():

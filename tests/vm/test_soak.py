@@ -28,10 +28,9 @@ def test_soak(tmp_path):
         seen.result = run(MODVM, *seen.options, "--gc=g1like", "--engine=jit", "-Xmx64m",
                           "-cp", class_path(classes, *JARS), "Soak", seconds,
                           seconds // SAMPLE_SECONDS, cwd=tmp_path, timeout=seconds * 2 + 120)
-        seen.result.check()
+        assert (seen.result.returncode, seen.result.stderr) == (0, "")
     *samples, totals = map(json.loads, seen.lines)
     print(totals, seen.stats["collections"], seen.stats["classes_unloaded"], "classes unloaded")
-    assert seen.result.stderr == ""
     assert totals["served"] == totals["sent"] > 0
     assert totals["expired"] == totals["visits"] > 0
     if seconds < SHORTEST_TO_JUDGE:

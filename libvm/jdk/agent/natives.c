@@ -41,7 +41,7 @@ static void list_class(VmClass *cls, void *context)
 
     if (is_primitive || (listing->initiator && !is_initiated_by(listing->initiator, cls)))
         return;
-    vm_root(listing->thread, vm_mirror(cls)); /* keeps it loaded */
+    vm_root(listing->thread, vm_load_weak(NULL, cls->mirror)); /* keeps it loaded */
     g_ptr_array_add(listing->classes, cls);
 }
 
