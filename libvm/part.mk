@@ -15,7 +15,12 @@ $(VM_OBJECTS): PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm $(JNI_FLAGS) $(call pkg_
 $(call objects,libvm/jdk/properties.c): PART_FLAGS += -DJVMKIT_VERSION='"$(VERSION)"'
 
 $(LIBLINK): $(call objects,$(wildcard libvm/link/*.c))
-$(LIBIR): $(call objects,$(wildcard libvm/ir/*.c libvm/ir/*/*.c))
+$(LIBIR): $(BUILD)/obj/libvm/ir.o
+
+# One object, so that the short names which its files share cannot meet those of a user's program.
+$(BUILD)/obj/libvm/ir.o: $(call objects,$(wildcard libvm/ir/*.c libvm/ir/*/*.c))
+	@$(LD) -r -o $@ $^
+	@objcopy --wildcard --localize-symbol='!ir_*' --localize-symbol='!*.*' --localize-symbol='[a-z]*' $@
 
 # Plugins use the libraries too, so all of each is kept.
 $(LIBJVM): $(VM_OBJECTS) $(TEXT_OBJECTS) $(LIBIR) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE) libvm/exports.map

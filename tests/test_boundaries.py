@@ -50,6 +50,13 @@ def test_library_has_no_global_state(library):
     assert not writable_variables(PROJECT_LIBRARIES[library])
 
 
+@pytest.mark.parametrize("library", NEEDS)
+def test_library_takes_only_names_with_its_prefix(library):
+    names = run("nm", "--extern-only", "--defined-only", "--format=just-symbols",
+                PROJECT_LIBRARIES[library]).check().stdout.split()
+    assert len({name.partition("_")[0] for name in names if not name.startswith("_")}) == 1
+
+
 def test_global_state_would_be_noticed():
     assert "vm_gc" in writable_variables(BUILD / "obj" / "libvm" / "runtime" / "plugins.o")
 

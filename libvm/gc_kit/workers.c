@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-enum { CLOSED = 1 << 30, SPINS_BEFORE_YIELD = 4096 };
+enum { CLOSED = 1 << 30, SPINS_BEFORE_YIELD = 4096, SPINS_BEFORE_NAP = 6000, NAP_MICROS = 20 };
 
 static void (*current_task)(void *context, uint32_t worker);
 static void *current_context;
@@ -22,8 +22,10 @@ void vm_spin(uint32_t *rounds)
 {
     if (++*rounds < SPINS_BEFORE_YIELD)
         __builtin_ia32_pause();
-    else
+    else if (*rounds < SPINS_BEFORE_NAP)
         sched_yield();
+    else
+        g_usleep(NAP_MICROS);
 }
 
 static bool join_task(void)

@@ -1,5 +1,5 @@
 /* Making the parts of a class from its file, and array classes from their components. */
-#include <jvmkit/link.h>
+#include "lookup.h"
 
 const LkSymbol *lk_package_of(LkSymbols *symbols, CfText name)
 {
@@ -56,6 +56,7 @@ void lk_create_members(CfArena *arena, LkSymbols *symbols, LkClass *cls, const L
 {
     create_fields(arena, symbols, cls, plan);
     create_methods(arena, symbols, cls, plan);
+    lk_index_members(arena, cls);
 }
 
 void lk_create_array(CfArena *arena, LkClass *cls, LkClass *component,

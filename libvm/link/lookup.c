@@ -1,23 +1,90 @@
 #include "lookup.h"
 
+enum { MOST_UNINDEXED = 32 };
+
+typedef struct {
+    const LkSymbol *name, *descriptor;
+} Key;
+
+typedef Key (*KeyAt)(const LkClass *cls, uint32_t position);
+
+static Key field_key(const LkClass *cls, uint32_t position)
+{
+    return (Key){cls->fields[position]->name, cls->fields[position]->descriptor};
+}
+
+static Key method_key(const LkClass *cls, uint32_t position)
+{
+    return (Key){cls->methods[position]->name, cls->methods[position]->descriptor};
+}
+
+/* An index is at most half full. */
+static uint32_t index_mask(uint32_t count)
+{
+    return UINT32_MAX >> (__builtin_clz(count) - 1);
+}
+
+static uint32_t hash_of(Key key)
+{
+    return key.name->hash * 31 + key.descriptor->hash;
+}
+
+static const uint16_t *make_index(CfArena *arena, const LkClass *cls, uint32_t count, KeyAt key_at)
+{
+    if (count <= MOST_UNINDEXED || count > UINT16_MAX)
+        return NULL;
+    uint32_t mask = index_mask(count);
+    uint16_t *index = cf_arena_array(arena, uint16_t, mask + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = hash_of(key_at(cls, i));
+        while (index[at & mask])
+            at++;
+        index[at & mask] = (uint16_t)(i + 1);
+    }
+    return index;
+}
+
+void lk_index_members(CfArena *arena, LkClass *cls)
+{
+    cls->field_index = make_index(arena, cls, cls->field_count, field_key);
+    cls->method_index = make_index(arena, cls, cls->method_count, method_key);
+}
+
+static bool is_same(Key a, Key b)
+{
+    return a.name == b.name && a.descriptor == b.descriptor;
+}
+
+/* The position plus 1, or 0. */
+static inline uint32_t find_member(const LkClass *cls, const uint16_t *index, uint32_t count,
+                                   KeyAt key_at, Key key)
+{
+    if (!index) {
+        for (uint32_t i = 0; i < count; i++)
+            if (is_same(key_at(cls, i), key))
+                return i + 1;
+        return 0;
+    }
+    uint32_t mask = index_mask(count), at = hash_of(key);
+    while (index[at & mask] && !is_same(key_at(cls, index[at & mask] - 1U), key))
+        at++;
+    return index[at & mask];
+}
+
 LkField *lk_declared_field(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor)
 {
-    for (uint32_t i = 0; i < cls->field_count; i++) {
-        LkField *field = cls->fields[i];
-        if (field->name == name && field->descriptor == descriptor)
-            return field;
-    }
-    return NULL;
+    uint32_t found =
+        find_member(cls, cls->field_index, cls->field_count, field_key, (Key){name, descriptor});
+
+    return found ? cls->fields[found - 1] : NULL;
 }
 
 LkMethod *lk_declared_method(const LkClass *cls, const LkSymbol *name, const LkSymbol *descriptor)
 {
-    for (uint32_t i = 0; i < cls->method_count; i++) {
-        LkMethod *method = cls->methods[i];
-        if (method->name == name && method->descriptor == descriptor)
-            return method;
-    }
-    return NULL;
+    uint32_t found =
+        find_member(cls, cls->method_index, cls->method_count, method_key, (Key){name, descriptor});
+
+    return found ? cls->methods[found - 1] : NULL;
 }
 
 /* Checking the flat itable first keeps a lattice of interfaces from taking exponential time. */

@@ -20,3 +20,6 @@ LkMethod *lk_select_default(const LkClass *receiver, const LkMethod *resolved, C
 /* Whether `from` may use a member of `owner` with these flags, through a reference to `named`. */
 bool lk_member_is_accessible(const LkHost *host, LkClass *from, const LkClass *named,
                              LkClass *owner, uint16_t access);
+
+/* Makes lookups in a large class take constant time. */
+void lk_index_members(CfArena *arena, LkClass *cls);

@@ -13,7 +13,8 @@ typedef enum { NOT_QUEUED, ENTERING, WAITING } Queue;
 /* Its lock is taken while running and never held across a safepoint, so objects stay in place. */
 typedef struct {
     GMutex lock;
-    VmThreadRecord *_Atomic first;
+    GQueue entering, waiting; /* of VmThreadRecord.queue_link */
+    _Atomic bool has_waiters;
 } Bucket;
 
 static Bucket buckets[BUCKET_COUNT];
@@ -23,38 +24,26 @@ static Bucket *bucket_of(VmObject *object)
     return &buckets[vm_identity_hash(object) % BUCKET_COUNT];
 }
 
-static void enqueue(Bucket *bucket, VmThreadRecord *record, Queue queue)
+/* Moves the thread to the end of a queue, or out of both. */
+static void set_queue(Bucket *bucket, VmThreadRecord *record, Queue queue)
 {
-    VmThreadRecord *last = bucket->first;
+    GQueue *const queues[] = {[ENTERING] = &bucket->entering, [WAITING] = &bucket->waiting};
 
+    if (record->queue != NOT_QUEUED)
+        g_queue_unlink(queues[record->queue], &record->queue_link);
+    record->queue_link.data = record;
+    if (queue != NOT_QUEUED)
+        g_queue_push_tail_link(queues[queue], &record->queue_link);
+    atomic_store_explicit(&bucket->has_waiters, bucket->waiting.length, memory_order_relaxed);
     record->queue = queue;
-    record->next_queued = NULL;
-    while (last && last->next_queued)
-        last = last->next_queued;
-    if (last)
-        last->next_queued = record;
-    else
-        bucket->first = record;
 }
 
-static void dequeue(Bucket *bucket, VmThreadRecord *record)
+static VmThreadRecord *find_queued(const GList *from, const VmObject *object)
 {
-    VmThreadRecord *before = bucket->first;
-
-    while (before != record && before->next_queued != record)
-        before = before->next_queued;
-    if (before == record)
-        bucket->first = record->next_queued;
-    else
-        before->next_queued = record->next_queued;
-    record->queue = NOT_QUEUED;
-}
-
-static VmThreadRecord *find_queued(VmThreadRecord *from, const VmObject *object, Queue queue)
-{
-    while (from && (from->blocked_on != vm_encode(object) || from->queue != queue))
-        from = from->next_queued;
-    return from;
+    for (; from; from = from->next)
+        if (((VmThreadRecord *)from->data)->blocked_on == vm_encode(object))
+            return from->data;
+    return NULL;
 }
 
 static bool try_acquire(VmObject *object)
@@ -73,7 +62,7 @@ static bool queue_to_enter(VmThreadRecord *record, VmObject *object)
     if (!(status & VM_STATUS_LOCKED) ||
         !atomic_compare_exchange_strong(&object->status, &status, status | VM_STATUS_CONTENDED))
         return false;
-    enqueue(bucket, record, ENTERING);
+    set_queue(bucket, record, ENTERING);
     return true;
 }
 
@@ -108,11 +97,11 @@ static void release(VmObject *object)
         return;
     Bucket *bucket = bucket_of(object);
     g_mutex_lock(&bucket->lock);
-    VmThreadRecord *heir = find_queued(bucket->first, object, ENTERING);
-    bool others = heir && find_queued(heir->next_queued, object, ENTERING);
+    VmThreadRecord *heir = find_queued(bucket->entering.head, object);
+    bool others = heir && find_queued(heir->queue_link.next, object);
     object->status &= ~(uint32_t)(VM_STATUS_LOCKED | (others ? 0 : VM_STATUS_CONTENDED));
     if (heir)
-        dequeue(bucket, heir);
+        set_queue(bucket, heir, NOT_QUEUED);
     g_mutex_unlock(&bucket->lock);
     if (heir)
         vm_event_signal(&heir->wakeup);
@@ -196,7 +185,7 @@ static bool stop_waiting(Bucket *bucket, VmThreadRecord *record)
 
     if (record->queue != WAITING)
         return false;
-    dequeue(bucket, record);
+    set_queue(bucket, record, NOT_QUEUED);
     return true;
 }
 
@@ -216,7 +205,7 @@ bool vm_wait(VmThread *thread, VmHandle object, int64_t millis)
     record->waited_count++;
     vm_set_status(thread, millis ? VM_THREAD_WAITING_TIMED : VM_THREAD_WAITING);
     g_mutex_lock(&bucket->lock);
-    enqueue(bucket, record, WAITING);
+    set_queue(bucket, record, WAITING);
     g_mutex_unlock(&bucket->lock);
     release(vm_deref(object));
 
@@ -235,16 +224,17 @@ bool vm_notify(VmThread *thread, VmObject *object, bool all)
     if (!check_owner(thread, object))
         return false;
     /* A waiter hashed the object and queued while it held the lock, which is now ours. */
-    if (!(object->status >> VM_STATUS_HASH_SHIFT) || !bucket_of(object)->first)
+    if (!(object->status >> VM_STATUS_HASH_SHIFT) || !bucket_of(object)->has_waiters)
         return true;
     Bucket *bucket = bucket_of(object);
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&bucket->lock);
-    for (VmThreadRecord *waiter = find_queued(bucket->first, object, WAITING); waiter;
-         waiter = all ? find_queued(waiter, object, WAITING) : NULL) {
+    const GList *rest = bucket->waiting.head;
+    for (VmThreadRecord *waiter; (waiter = find_queued(rest, object));) {
+        rest = all ? waiter->queue_link.next : NULL;
         object->status |= VM_STATUS_CONTENDED;
         vm_set_status(&waiter->thread, VM_THREAD_BLOCKED);
         waiter->blocked_count++;
-        waiter->queue = ENTERING;
+        set_queue(bucket, waiter, ENTERING);
     }
     return true;
 }

@@ -210,6 +210,9 @@ void vm_world_add(VmThreadRecord *record)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world_lock);
 
     record->next = all_threads;
+    record->link = &all_threads;
+    if (all_threads)
+        all_threads->link = &record->next;
     all_threads = record;
     if (record->is_hidden)
         return;
@@ -222,11 +225,10 @@ void vm_world_add(VmThreadRecord *record)
 void vm_world_remove(VmThreadRecord *record)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&world_lock);
-    VmThreadRecord **link = &all_threads;
 
-    while (*link != record)
-        link = &(*link)->next;
-    *link = record->next;
+    *record->link = record->next;
+    if (record->next)
+        record->next->link = record->link;
     for (VmSaving saving = 0; saving < VM_SAVING_COUNT; saving++)
         past_savings[saving] += record->thread.savings[saving];
     if (record->is_hidden)

@@ -42,7 +42,7 @@ struct VmThreadRecord {
     VmRef blocked_on;        /* the monitor that it is entering or waiting on */
     VmRef released;          /* the monitor that it has given up in Object.wait */
     _Atomic uint8_t queue;   /* which queue of that monitor it is in */
-    VmThreadRecord *next_queued;
+    GList queue_link;
     uint64_t blocked_count, waited_count;
     /* While vm_times_contention. A notifier changes a waiter's status too. */
     _Atomic int64_t status_since, blocked_nanos, waited_nanos;
@@ -55,7 +55,7 @@ struct VmThreadRecord {
     _Atomic uint32_t is_suspended;
     _Atomic bool is_follower, awaits_references; /* see lockstep.h */
     void (*body)(VmThread *thread);              /* what a started thread runs */
-    VmThreadRecord *next;
+    VmThreadRecord *next, **link; /* in the list of all; `link` is what points to it */
 };
 
 VM_INLINE VmThreadRecord *vm_record(const VmThread *thread)

@@ -99,6 +99,9 @@ struct LkClass {
     uint32_t fields_end; /* instance_size before alignment */
     uint32_t static_references_offset, static_reference_count, mirror_size;
 
+    /* From lk_create_members: hash tables of positions plus 1; NULL where there are few members. */
+    const uint16_t *field_index, *method_index;
+
     /* From the host. */
     const LkSymbol *name;    /* java/lang/String, [I, int */
     const LkSymbol *package; /* java/lang; an array has its element's */

@@ -23,6 +23,11 @@ static inline bool give(Builder *b, const Invocation *call, IrNode *result)
     return true;
 }
 
+static inline IrNode *truth_of(Builder *b, IrTest test)
+{
+    return ir_emit(&b->folder, ir_testing_node(b->graph, IR_TEST, test));
+}
+
 /* What a guard leaves out is rare; where it is not, the method itself is called. */
 static inline bool require(Builder *b, IrTest test)
 {
@@ -36,3 +41,17 @@ static inline bool require(Builder *b, IrTest test)
 EXPANSION(copy_array);
 EXPANSION(clone_array);
 EXPANSION(equal_bytes);
+
+/* classes.c */
+EXPANSION(construct);
+EXPANSION(get_class);
+EXPANSION(identity_hash);
+EXPANSION(modifiers);
+EXPANSION(superclass);
+EXPANSION(class_is);
+EXPANSION(is_instance);
+EXPANSION(is_assignable_from);
+EXPANSION(cast);
+EXPANSION(allocate_instance);
+EXPANSION(allocate_array);
+EXPANSION(caller_class);

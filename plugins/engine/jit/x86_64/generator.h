@@ -221,9 +221,14 @@ void emit_goto(Generator *g, const IrNode *node);
 
 /* A site just after the last instruction. Returns its record. */
 uint32_t add_site(Generator *g, SiteKind kind, const IrNode *node);
+void add_handler(Generator *g, uint32_t record, const IrBlock *handler);
+void emit_guard(Generator *g, const IrNode *node);
+
+/* nodes.c */
+
+void emit_node(Generator *g, IrNode *node);
 /* Makes the frame with SUB, or removes it with ADD. */
 void emit_frame_change(Generator *g, Alu op);
-void add_handler(Generator *g, uint32_t record, const IrBlock *handler);
 
 /* Each of these writes one kind of node. */
 
@@ -240,6 +245,7 @@ void jump_if(Generator *g, IrTest test, Label target);
 void emit_choice(Generator *g, IrNode *node);
 void emit_overflow_test(Generator *g, const IrNode *node);
 void emit_three_way(Generator *g, IrNode *node);
+/* branches.c */
 void emit_if(Generator *g, const IrNode *node);
 void emit_switch(Generator *g, const IrNode *node);
 /* memory.c */
