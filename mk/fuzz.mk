@@ -1,59 +1,59 @@
-# Each target runs libFuzzer, with ASan and UBSan, for FUZZ_SECONDS. The corpora stay in
-# $(BUILD)/fuzz, so a later run goes on from there.
-#   fuzz             libclassfile, and the views of cfdump and cpdump
-#   fuzz-verify      libverify and cfverify
-#   fuzz-heapgraph   the HPROF reader, and heapgraph's views
-#   fuzz-ir          the IR's reader, checker, printer and passes
-#   fuzz-oracle      cfescape's reader of the oracle's file
-FUZZ_SECONDS ?= 900
-FUZZ_TARGETS := fuzz fuzz-verify fuzz-heapgraph fuzz-ir fuzz-oracle
+# make fuzz-NAME runs one target under libFuzzer, with ASan and UBSan, for FUZZ_SECONDS; make fuzz
+# runs each in turn. The corpora stay in $(BUILD)/fuzz, so a later run goes on from there.
+FUZZ_SECONDS ?= 600
+FUZZERS := class signature container verify hprof ir oracle request
+
+tool_sources = $(filter-out %/main.c,$(wildcard $(1:%=tools/%/*.c)))
+CORPUS = $<-corpus
+RUN_MODULE = $(WITH_SETTINGS) $(PYTHON) -m
+
+# The harness of NAME is tests/*/fuzz_NAME.c. It has:
+#   FUZZ_SOURCES_NAME   what it needs besides the libraries
+#   FUZZ_SEEDS_NAME     a command that puts its first inputs in $(CORPUS)
+#   FUZZ_OPTIONS_NAME   options for libFuzzer, if the defaults do not suit it
+FUZZ_SOURCES_class     := $(call tool_sources,cfdump cpdump)
+FUZZ_SOURCES_signature := tools/cfdump/signature.c
+FUZZ_SOURCES_verify    := $(call tool_sources,cfverify)
+FUZZ_SOURCES_hprof     := $(filter-out %/files.c,$(call tool_sources,heapgraph))
+FUZZ_SOURCES_oracle    := $(call tool_sources,cfescape)
+FUZZ_SOURCES_request   := libvm/diagnose/request.c
+
+FUZZ_SEEDS_class     = $(WITH_SETTINGS) $(PYTHON) tests/classfile/specimens.py $(CORPUS)
+FUZZ_SEEDS_signature = split -l1 tests/classfile/seed.signatures $(CORPUS)/seed
+FUZZ_SEEDS_container = $(RUN_MODULE) classfile.containers $(CORPUS)
+FUZZ_SEEDS_verify    = $(WITH_SETTINGS) $(PYTHON) tests/verify/rules.py $(CORPUS) $<-library
+FUZZ_SEEDS_hprof     = $(RUN_MODULE) heapgraph.made_up $(CORPUS)
+FUZZ_SEEDS_ir        = cat tests/ir/*/*.ir tests/ir/*/*.out | csplit -szf $(CORPUS)/seed -n3 - '/^graph /' '{*}'
+FUZZ_SEEDS_oracle    = cp tests/escape/seed.oracle $(CORPUS)
+FUZZ_SEEDS_request   = printf '1\0jcmd\0GC.heap_dump -all -gz=3 "a b" -- other=c\0\0\0' >$(CORPUS)/seed
+
+FUZZ_OPTIONS_signature := -max_len=2048
+FUZZ_OPTIONS_verify    := -max_len=4096 -timeout=120
+FUZZ_OPTIONS_ir        := -max_len=4096
+FUZZ_OPTIONS_oracle    := -max_len=2048
+
+FUZZ_TARGETS := $(FUZZERS:%=fuzz-%)
+.PHONY: fuzz $(FUZZ_TARGETS) $(FUZZ_TARGETS:%=run-%)
 
 # These packages are large, so only the targets that need them install them.
-$(foreach target,$(FUZZ_TARGETS),$(eval packages: LISTS_$(target) += mk/packages/optional/fuzz.txt))
-packages: LISTS_test-full += $(patsubst %,mk/packages/optional/%.txt,breadth corpus visualvm)
-packages: LISTS_bench += $(if $(findstring breadth,$(ARGS)),mk/packages/optional/breadth.txt)
-packages: LISTS_bench += $(if $(filter heapgraph,$(BENCH)),mk/packages/optional/visualvm.txt)
+$(foreach goal,fuzz $(FUZZ_TARGETS),$(eval LISTS_$(goal) := mk/packages/optional/fuzz.txt))
 
-$(call objects,$(wildcard $(patsubst %,tests/%/fuzz_*.c,classfile verify heapgraph))): PART_FLAGS := -Itools
+fuzz: packages
+	+@for target in $(FUZZ_TARGETS); do $(AGAIN) $$target || exit; done
 
-tool_objects = $(call objects,$(filter-out %/main.c $(2),$(wildcard $(1:%=tools/%/*.c))))
-$(BUILD)/fuzz_class: $(call objects,tests/classfile/fuzz_class.c) $(call tool_objects,cfdump cpdump)
-$(BUILD)/fuzz_verify: $(call objects,tests/verify/fuzz_verify.c) $(call tool_objects,cfverify)
-$(BUILD)/fuzz_hprof: $(call objects,tests/heapgraph/fuzz_hprof.c) $(call tool_objects,heapgraph,%/files.c)
-$(BUILD)/fuzz_ir: $(call objects,tests/ir/fuzz_ir.c) $(LIBIR) $(LIBLINK)
-$(call objects,tests/ir/fuzz_ir.c): PART_FLAGS := $(VM_PUBLIC_FLAGS)
-$(BUILD)/fuzz_oracle: $(call objects,tests/escape/fuzz_oracle.c) $(call tool_objects,cfescape) \
-    $(LIBIR) $(LIBLINK)
-$(call objects,tests/escape/fuzz_oracle.c): PART_FLAGS := -Itools $(VM_PUBLIC_FLAGS)
-
-$(addprefix $(BUILD)/fuzz_,class verify hprof ir oracle): $(LIBTOOLS) $(LIBVERIFY) $(LIBCLASSFILE)
-	@echo "  LD    $@"
-	@$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) \
-	    -Wl,--start-group $(filter %.a,$^) -Wl,--end-group $(LIBCLASSFILE_LIBS) -lm
-
-.PHONY: $(FUZZ_TARGETS) $(FUZZ_TARGETS:%=run-%)
 $(FUZZ_TARGETS): packages
 	+@$(AGAIN) BUILD=$(BUILD)/fuzz MODE=sanitize CC=clang CFLAGS=-fsanitize=fuzzer-no-link run-$@
 
-RUN_FUZZER = G_SLICE=always-malloc G_DEBUG=fatal-criticals $< -max_total_time=$(FUZZ_SECONDS) \
-    -artifact_prefix=$(BUILD)/ $<-corpus
+$(call objects,$(wildcard tests/*/fuzz_*.c)): PART_FLAGS := -Itools -Ilibvm $(VM_PUBLIC_FLAGS)
 
-run-fuzz: $(BUILD)/fuzz_class
-	@$(WITH_SETTINGS) $(PYTHON) tests/classfile/specimens.py $<-corpus
-	$(RUN_FUZZER) -max_len=8192 -timeout=20
+$(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/fuzz_%: \
+    $$(call objects,$$(wildcard tests/*/fuzz_$$*.c) $$(FUZZ_SOURCES_$$*)) \
+    $(LIBTOOLS) $(LIBIR) $(LIBLINK) $(LIBVERIFY) $(LIBCLASSFILE)
+	@echo "  LD    $@"
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBCLASSFILE_LIBS) -lm
 
-run-fuzz-verify: $(BUILD)/fuzz_verify
-	@$(WITH_SETTINGS) $(PYTHON) tests/verify/rules.py $<-corpus $<-library
-	JAVA_HOME=$(JDK) CLASSPATH=$<-library $(RUN_FUZZER) -max_len=4096 -timeout=120
-
-run-fuzz-heapgraph: $(BUILD)/fuzz_hprof
-	@$(WITH_SETTINGS) $(PYTHON) -m heapgraph.made_up $<-corpus
-	$(RUN_FUZZER) -max_len=8192 -timeout=20
-
-run-fuzz-ir: $(BUILD)/fuzz_ir
-	@mkdir -p $<-corpus && cat tests/ir/*/*.ir tests/ir/*/*.out | csplit -szf $<-corpus/seed -n 3 - '/^graph /' '{*}'
-	$(RUN_FUZZER) -max_len=4096 -timeout=20
-
-run-fuzz-oracle: $(BUILD)/fuzz_oracle
-	@mkdir -p $<-corpus && cp tests/escape/seed.oracle $<-corpus
-	$(RUN_FUZZER) -max_len=2048 -timeout=20
+$(FUZZ_TARGETS:%=run-%): run-fuzz-%: $(BUILD)/fuzz_%
+	@mkdir -p $(CORPUS) && $(FUZZ_SEEDS_$*)
+	G_SLICE=always-malloc G_DEBUG=fatal-criticals JAVA_HOME=$(JDK) CLASSPATH=$<-library \
+	    $< -max_total_time=$(FUZZ_SECONDS) -max_len=8192 -timeout=20 $(FUZZ_OPTIONS_$*) \
+	    -artifact_prefix=$(BUILD)/ $(CORPUS)

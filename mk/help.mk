@@ -8,11 +8,8 @@ make bench        time the VM against java; ARGS=--help lists the options
                   BENCH= picks another benchmark: $(patsubst tests/bench/bench_%.py,%,$(wildcard tests/bench/bench_*.py))
 make lint         check with clang-format, clang-tidy and flake8
 make format       format the C
-make fuzz         fuzz libclassfile and its tools for FUZZ_SECONDS
-make fuzz-verify  the same for libverify and cfverify
-make fuzz-heapgraph  the same for the HPROF reader and heapgraph
-make fuzz-oracle  the same for cfescape's reader of the oracle's file
-make fuzz-ir      the same for the text form of the IR, and the passes
+make fuzz         fuzz each parser for FUZZ_SECONDS
+make fuzz-NAME    fuzz one: $(FUZZERS)
 make install      install under PREFIX, /usr/local by default; make uninstall undoes it
 make dist         write the sources of the newest commit as a tarball in $(BUILD)/
 make deb          write a Debian package in $(BUILD)/

@@ -108,7 +108,8 @@ def test_bad_requests_are_refused(vm):
 
 
 def test_the_parser_takes_any_bytes(tmp_path):
-    fuzzer = compile_c(TESTS / "diagnose" / "fuzz_request.c", ROOT / "libvm/diagnose/request.c",
+    fuzzer = compile_c(TESTS / "diagnose/mutate_requests.c", TESTS / "diagnose/fuzz_request.c",
+                       ROOT / "libvm/diagnose/request.c",
                        output=tmp_path / "fuzz",
                        flags=[f"-I{ROOT / 'libvm'}", "-fsanitize=address,undefined",
                               "-fno-sanitize-recover=all"])
