@@ -59,6 +59,14 @@ void json_string(Json *json, const char *key, const char *string)
     json_text(json, key, string ? cf_text(string) : (CfText){NULL, 0});
 }
 
+void json_strings(Json *json, const char *key, const char *const *strings)
+{
+    json_open(json, key, '[');
+    for (; strings && *strings; strings++)
+        json_string(json, NULL, *strings);
+    json_close(json, ']');
+}
+
 void json_hex(Json *json, const char *key, const uint8_t *bytes, size_t size)
 {
     start_value(json, key);

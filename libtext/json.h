@@ -21,4 +21,6 @@ void json_literal(Json *json, const char *key, const char *text);
 /* Any bytes are safe: see text_add_escaped. NULL gives null. */
 void json_text(Json *json, const char *key, CfText text);
 void json_string(Json *json, const char *key, const char *string);
+/* A list of the strings up to a NULL; `strings` may be NULL too. */
+void json_strings(Json *json, const char *key, const char *const *strings);
 void json_hex(Json *json, const char *key, const uint8_t *bytes, size_t size);

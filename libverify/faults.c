@@ -14,9 +14,13 @@ static GStrv types_text(const VfVerifier *v, const VfType *types, uint32_t count
 {
     enum { MAX_TEXT = 1 << 20 };
     GStrv texts = g_new0(char *, count + 1);
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    for (size_t i = 0, size = 0; i < count; size += strlen(texts[i++]))
-        texts[i] = size < MAX_TEXT ? type_text(v, types[i]) : g_strdup("...");
+    for (size_t i = 0, size = 0; i < count; i++, size += text->len) {
+        if (size < MAX_TEXT)
+            vf_append_type(g_string_truncate(text, 0), &v->types, types[i]);
+        texts[i] = g_strdup(size < MAX_TEXT ? text->str : "...");
+    }
     return texts;
 }
 

@@ -159,9 +159,11 @@ static void append_named(GString *out, const VfTypes *types, VfType type)
         g_string_append_c(out, '[');
     if (vf_is_primitive_element(vf_element(type)))
         g_string_append_c(out, VF_PRIMITIVE_LETTERS[vf_element(type) - VF_NAMED]);
+    else if (vf_is_array(type))
+        g_string_append_printf(out, "L%.*s;", CF_TEXT_ARGS(vf_name(types, type)->text));
     else
-        g_string_append_printf(out, vf_is_array(type) ? "L%.*s;" : "%.*s",
-                               CF_TEXT_ARGS(vf_name(types, type)->text));
+        g_string_append_len(out, vf_name(types, type)->text.bytes,
+                            vf_name(types, type)->text.length);
     g_string_append_c(out, '\'');
 }
 

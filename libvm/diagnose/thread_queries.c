@@ -62,14 +62,32 @@ static GVariant *frame_record(const VmThread *thread, const VmFrame *frame)
     return g_variant_builder_end(&record);
 }
 
-static void put_stack(GVariantBuilder *out, const VmThread *thread)
+/* The threads of a pool stand at the same places, and a record is slow to build while the world
+ * is stopped. `known` has those of the frames that hold no lock. */
+static GVariant *shared_frame_record(GHashTable *known, const VmThread *thread,
+                                     const VmFrame *frame)
+{
+    void *place = (void *)((uintptr_t)frame->method << 32 | (uint32_t)frame->bci);
+
+    for (const VmLock *lock = thread->lock_base; lock < thread->lock_top; lock++)
+        if (lock->frame == frame->slots)
+            return frame_record(thread, frame);
+    if (!g_hash_table_contains(known, place)) {
+        GVariant *record = g_variant_ref_sink(frame_record(thread, frame));
+        g_variant_get_data(record); /* serialises it, once */
+        g_hash_table_insert(known, place, record);
+    }
+    return g_hash_table_lookup(known, place);
+}
+
+static void put_stack(GVariantBuilder *out, const VmThread *thread, GHashTable *known)
 {
     GVariantBuilder stack = VM_EMPTY_LIST;
     int64_t depth = 0;
 
     for (VmFrames frames = vm_frames(thread); vm_frames_next(&frames); depth++)
         if (depth < VM_MOST_DUMPED_FRAMES)
-            vm_append(&stack, frame_record(thread, &frames.frame));
+            vm_append(&stack, shared_frame_record(known, thread, &frames.frame));
     vm_put_int(out, "depth", depth);
     vm_put(out, "frames", g_variant_builder_end(&stack));
 }
@@ -97,6 +115,8 @@ bool vm_query_threads(VmClient *client, GError **error G_GNUC_UNUSED)
     g_autoptr(GPtrArray) threads = vm_live_threads(), cycles = vm_find_deadlocks(true);
     g_autoptr(GHashTable) owners =
         vm_switch_argument(client, "-locks") ? vm_owned_synchronizers() : NULL;
+    g_autoptr(GHashTable) known =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_variant_unref);
     for (guint i = 0; i < threads->len; i++) {
         const VmThreadRecord *record = threads->pdata[i];
         const VmObject *obstacle = vm_obstacle_of(record);
@@ -106,7 +126,7 @@ bool vm_query_threads(VmClient *client, GError **error G_GNUC_UNUSED)
         vm_put(&out, "held_by",
                obstacle ? g_variant_new_int64(vm_thread_id(obstacle)) : vm_text_value(NULL));
         vm_put_bool(&out, "deadlocked", is_deadlocked(cycles, record));
-        put_stack(&out, &record->thread);
+        put_stack(&out, &record->thread, known);
         if (owners)
             put_synchronizers(&out, g_hash_table_lookup(owners, vm_decode(record->thread.object)));
         vm_reply(client, g_variant_builder_end(&out));

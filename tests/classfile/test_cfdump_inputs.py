@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from assembler import STATIC, STRING, Assembler, archive, save, table, u2
+from assembler import STATIC, STRING, Assembler, archive, save, u2
 from specimens import compiled
 from support import JDK, run, tool
 
@@ -242,30 +242,6 @@ def test_size_limit(cfdump, tmp_path):
     result = cfdump(save(tmp_path / "a.jar", data), "Huge.class")
     assert (result.returncode, declared(result)) == (2, ["A"])
     assert result.stderr.count("larger than the limit of 256 MiB") == 2
-
-
-@pytest.mark.parametrize("depth, status", [(4, 0), (5, 2)])
-def test_archive_nesting_limit(cfdump, tmp_path, depth, status):
-    data = archive({"A.class": class_bytes("A")})
-    for _ in range(depth - 1):
-        data = archive({"in.jar": data})
-    result = cfdump(save(tmp_path / "a.jar", data))
-    assert result.returncode == status
-    assert ("nest more than 4 deep" in result.stderr) == bool(status)
-
-
-@pytest.mark.parametrize("depth, status", [(256, 0), (257, 1), (12000, 1)])
-@pytest.mark.parametrize("what", ["annotation", "signature"])
-def test_nesting_limits(cfdump, tmp_path, what, depth, status):
-    c = Assembler()
-    value = b"[\0\1" * (depth - 1) + b"s" + u2(c.utf8("x"))
-    generic = "La<" * (depth - 1) + "TT;" + ">;" * (depth - 1)
-    annotations = table([u2(c.utf8("La;"), 1, c.utf8("v")) + value])
-    c.member(0, "f", "I", c.attribute("RuntimeVisibleAnnotations", annotations)
-             if what == "annotation" else c.signature(generic))
-    result = cfdump(save(tmp_path / "Odd.class", c))
-    assert result.returncode == status
-    assert ("nest more than 256 deep" in result.stderr) == bool(status)
 
 
 def peak_kib(*arguments) -> int:

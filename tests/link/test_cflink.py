@@ -177,12 +177,6 @@ def test_classes_that_cannot_be_defined(entries, error, report, java, tmp_path):
     assert error in java("-cp", bad, next(iter(entries))).stderr
 
 
-def test_endless_hierarchy(report, tmp_path):
-    entries = {f"C{i}.class": empty_class(f"C{i}", f"C{i + 1}") for i in range(30000)}
-    found = report(write_jar(tmp_path / "deep.jar", entries))
-    assert "StackOverflowError" in {row["error"] for row in found["errors"]}
-
-
 def test_names_stay_text(cflink, report, tmp_path):
     odd = write_jar(tmp_path / "odd.jar", {"Å.class": empty_class("Å", 'x\x1b]"')})
     assert "\x1b" not in cflink(odd).stdout

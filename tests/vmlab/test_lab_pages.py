@@ -127,3 +127,12 @@ def test_only_charts_need_gnuplot(named, tmp_path):
     done = report("-o", "r.html")
     assert done.returncode == 2 and "charts need gnuplot" in done.stderr
     assert not (tmp_path / "r.html").exists()
+
+
+def test_failed_write_keeps_the_old_report(tmp_path):
+    write_lines(tmp_path / "r.jsonl", [result(1.0)])
+    (tmp_path / "r.csv").write_text("old")
+    failure = run("sh", "-c", 'trap "" XFSZ; prlimit --fsize=20 "$0" report r.jsonl -o r.csv',
+                  tool("vmlab"), cwd=tmp_path)
+    assert failure.returncode == 2 and "cannot write" in failure.stderr
+    assert (tmp_path / "r.csv").read_text() == "old" and len(list(tmp_path.iterdir())) == 2

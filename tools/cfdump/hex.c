@@ -16,8 +16,11 @@ static void add_bytes(Hex *hex, uint32_t offset, uint32_t count)
     GString *out = hex->job->out;
 
     if (count) {
+        uint32_t digits = GUINT32_TO_BE(offset), size = offset >> 24 ? 4 : 3;
+
         tool_add_style(hex->job->tool, out, STYLE_COMMENT);
-        g_string_append_printf(out, "%06x ", offset);
+        text_add_hex(out, (const uint8_t *)(&digits + 1) - size, size);
+        text_add_char(out, ' ');
         tool_add_style(hex->job->tool, out, STYLE_PLAIN);
     } else {
         text_add_spaces(out, 7);
@@ -100,7 +103,10 @@ static void add_value(GString *out, const CfClass *cls, const CfField *field)
         g_string_append_printf(out, "%u bytes", field->size);
         break;
     default:
-        g_string_append_printf(out, field->offset ? "%u" : "0x%x", field->value);
+        if (field->offset)
+            text_add_int(out, field->value, 0);
+        else
+            g_string_append_printf(out, "0x%x", field->value);
     }
 }
 
@@ -110,11 +116,12 @@ static void print_field(void *context, G_GNUC_UNUSED const CfScope *scope, const
     const CfClass *cls = hex->job->cls;
 
     if (field->kind == CF_FIELD_INSTRUCTION) {
-        g_string_printf(hex->text, "%u: ", field->instruction->bci);
+        text_add_int(g_string_truncate(hex->text, 0), field->instruction->bci, 0);
+        text_add(hex->text, ": ");
         instruction_add(hex->text, cls, field->instruction, cls->bytes + field->offset);
     } else {
-        g_string_printf(hex->text,
-                        field->kind == CF_FIELD_COUNT ? "%s_count = " : "%s = ", field->name);
+        text_add(g_string_truncate(hex->text, 0), field->name);
+        text_add(hex->text, field->kind == CF_FIELD_COUNT ? "_count = " : " = ");
         add_value(hex->text, cls, field);
     }
     print_line(hex, field->offset, field->size, STYLE_PLAIN);

@@ -5,14 +5,13 @@
 typedef struct {
     gboolean only_public, to_protected, to_package, to_private;
     gboolean json, hex, diff;
-    char *cfg, *method, *colour;
+    char *cfg, *method;
 } Options;
 
 static void options_clear(Options *options)
 {
     g_free(options->cfg);
     g_free(options->method);
-    g_free(options->colour);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -28,7 +27,6 @@ static const OptionAlias aliases[] = {
     {"-help", "--help"},
     {"-version", "--version"},
     {"--cfg", "--cfg=dot"},
-    {"--color", "--color=always"},
     {"-J", NULL},
     {NULL, NULL},
 };
@@ -66,7 +64,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, Settings *
          "Draw control flow as dot (plain --cfg), svg or png", "FORMAT"},
         {"diff", 0, 0, G_OPTION_ARG_NONE, &options->diff, "Compare two inputs, ignoring pool order",
          NULL},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -113,7 +110,7 @@ static bool settle(Tool *tool, const Options *options, Settings *settings)
         settings->methods = g_pattern_spec_new(options->method);
         settings->matches_descriptor = strchr(options->method, '(') != NULL;
     }
-    return tool_choose_colour(tool, options->colour);
+    return true;
 }
 
 static void run(Tool *tool, const Options *options, Settings *settings, const SearchOptions *search,

@@ -1,7 +1,7 @@
 /* cfescape: says which objects escape and why, without running the program. See docs/cfescape.md.
  */
 #include "common/graphviz.h"
-#include "common/inventory.h"
+#include "common/workspace.h"
 #include "listing.h"
 #include "oracle.h"
 
@@ -11,15 +11,15 @@ enum { DEFAULT_TOP = 10 };
 
 typedef struct {
     SearchOptions search;
-    char *escape, *compare, *method, *graph, *oracle, *colour;
+    char *escape, *compare, *method, *graph, *oracle;
     gboolean json, csv, all, closed_world, check_ir;
     int top;
 } Options;
 
 static void options_clear(Options *options)
 {
-    char *texts[] = {options->escape, options->compare, options->method,
-                     options->graph,  options->oracle,  options->colour};
+    char *texts[] = {options->escape, options->compare, options->method, options->graph,
+                     options->oracle};
 
     search_options_clear(&options->search);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -31,7 +31,6 @@ static const OptionAlias aliases[] = {
     {"-cp", "--class-path"},
     {"-classpath", "--class-path"},
     {"--graph", "--graph=dot"},
-    {"--color", "--color=always"},
     {NULL, NULL},
 };
 
@@ -75,7 +74,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
         {"csv", 0, 0, G_OPTION_ARG_NONE, &options->csv, "Write CSV", NULL},
         {"check-ir", 0, 0, G_OPTION_ARG_NONE, &options->check_ir,
          "Check each graph before and after the analysis", NULL},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -100,7 +98,7 @@ static bool check_usage(Tool *tool, const Options *options, char **arguments)
         return tool_report(tool, STATUS_ERROR, "--top takes a number from 0");
     if (!*arguments && !options->search.module && !options->oracle)
         return tool_report(tool, STATUS_ERROR, "no input; try --help");
-    return tool_choose_colour(tool, options->colour);
+    return true;
 }
 
 static Format format_of(const Options *options)
@@ -124,16 +122,13 @@ static bool is_chosen(const char *pattern, const LkMethod *method)
     return false;
 }
 
-static void add_methods(const Analysis *analysis, const Options *options, const char *name,
+static void add_methods(const Workspace *space, const Options *options, const char *name,
                         GPtrArray *methods)
 {
-    const Class *cls = program_load(analysis->world->program, cf_text(name));
+    const Class *cls = workspace_load(space, name);
 
-    if (cls->failure) {
-        tool_report(analysis->tool, STATUS_FINDING, "%s cannot be loaded: %s: %s", name,
-                    cls->failure->error, cls->failure->message);
+    if (!cls)
         return;
-    }
     for (LkMethod **method = cls->lk.methods; method < cls->lk.methods + cls->lk.method_count;
          method++)
         if ((*method)->file->code && (!options->method || is_chosen(options->method, *method)))
@@ -153,17 +148,17 @@ static void draw(Analysis *analysis, const char *format, const GPtrArray *method
         graph_end(analysis->tool, renderer);
 }
 
-static void show_classes(Analysis *analysis, const Options *options, const GPtrArray *names)
+static void show_classes(const Workspace *space, Analysis *analysis, const Options *options,
+                         const GPtrArray *names)
 {
     g_autoptr(GPtrArray) methods = g_ptr_array_new();
     g_auto(Analysis) other = {0};
 
-    prefetch_classes(analysis->world->program->path, names);
+    prefetch_classes(space->path, names);
     for (guint i = 0; i < names->len; i++)
-        add_methods(analysis, options, names->pdata[i], methods);
+        add_methods(space, options, names->pdata[i], methods);
     if (!names->len)
-        tool_report(analysis->tool, STATUS_ERROR,
-                    "the input has no classes; for a folder of jars, name each");
+        tool_report(analysis->tool, STATUS_ERROR, NO_CLASSES);
     else if (options->method && !methods->len)
         tool_report(analysis->tool, STATUS_ERROR, "no method with code matches %s",
                     options->method);
@@ -196,49 +191,28 @@ static void show_score(Analysis *analysis, const Options *options)
         tool->status = MAX(tool->status, STATUS_FINDING);
 }
 
-static void run_on(Tool *tool, const Options *options, char *const *paths, char *const *words)
+static void run(Tool *tool, Options *options, char *const *arguments)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ClassPath) path = class_path_new(&options->search, paths, &error);
-    g_auto(Inventory) inventory = {0};
+    g_auto(Workspace) space = workspace_new(tool, arguments, true);
+    bool needs_inventory = *space.paths || options->search.module || options->closed_world;
 
-    if (!path) {
-        tool_report(tool, STATUS_ERROR, "%s", error->message);
+    if (!workspace_open(&space, &options->search, *space.words))
         return;
-    }
-    g_autoptr(Program) program = program_new(path);
-    g_auto(World) world = world_new(program);
+    g_auto(World) world = world_new(space.program);
     g_auto(Analysis) analysis = {0};
-    bool needs_inventory = *paths || options->search.module || options->closed_world;
-    g_autoptr(GPtrArray) names = find_classes(tool, path, words);
-    if (!names ||
-        (needs_inventory &&
-         !inventory_take(&inventory, tool, path, paths, options->search.module)) ||
-        !analysis_open(&analysis, tool, &world,
-                       options->escape ? options->escape : DEFAULT_ANALYSIS))
+    g_autoptr(GPtrArray) names = find_classes(tool, space.path, space.words);
+    if (!names || (needs_inventory && !workspace_take_inventory(&space)) ||
+        !analysis_open(&analysis, tool, &world, options->escape ?: DEFAULT_ANALYSIS))
         return;
     world.checks_ir = options->check_ir;
     if (options->closed_world)
-        close_world(&world, inventory.names);
-    for (guint i = 0; needs_inventory && i < inventory.subjects->len; i++)
-        g_ptr_array_add(names, g_strdup(inventory.subjects->pdata[i]));
+        close_world(&world, space.inventory.names);
+    for (guint i = 0; needs_inventory && i < space.inventory.subjects->len; i++)
+        g_ptr_array_add(names, g_strdup(space.inventory.subjects->pdata[i]));
     if (options->oracle)
         show_score(&analysis, options);
     else
-        show_classes(&analysis, options, names);
-}
-
-static void sort_arguments_and_run(Tool *tool, Options *options, char **arguments)
-{
-    g_autoptr(GStrvBuilder) path_list = g_strv_builder_new(), word_list = g_strv_builder_new();
-
-    for (; *arguments; arguments++)
-        g_strv_builder_add(g_file_test(*arguments, G_FILE_TEST_EXISTS) ? path_list : word_list,
-                           *arguments);
-    g_auto(GStrv) paths = g_strv_builder_end(path_list), words = g_strv_builder_end(word_list);
-    if (!options->search.class_path && !*words && (*paths || options->search.module))
-        options->search.class_path = g_strdup(NO_CLASS_PATH);
-    run_on(tool, options, paths, words);
+        show_classes(&space, &analysis, options, names);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
@@ -248,6 +222,6 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_auto(GStrv) arguments = parse_options(&tool, argv, &options);
 
     if (arguments && check_usage(&tool, &options, arguments))
-        sort_arguments_and_run(&tool, &options, arguments);
+        run(&tool, &options, arguments);
     return (int)tool.status;
 }

@@ -62,33 +62,11 @@ GStrv reason_words(World *world, const IrWhy *why)
     return (GStrv)g_ptr_array_free(steps, false);
 }
 
-void add_shown(GString *out, const char *format, ...)
-{
-    va_list list;
-
-    va_start(list, format);
-    g_autofree char *text = g_strdup_vprintf(format, list);
-    va_end(list);
-    text_add_escaped(out, cf_text(text), ESCAPE_TERMINAL);
-}
-
-void json_strings(Json *json, const char *key, const char *const *strings)
-{
-    json_open(json, key, '[');
-    for (; strings && *strings; strings++)
-        json_string(json, NULL, *strings);
-    json_close(json, ']');
-}
-
-/* An apostrophe keeps a spreadsheet from taking text for a formula. */
 void add_csv_row(GString *out, const char *const *fields)
 {
     for (; *fields; fields++) {
-        g_autoptr(GString) field = g_string_new(**fields && strchr("=+-@", **fields) ? "'" : "");
-        add_shown(field, "%s", *fields);
-        const char *quote = strpbrk(field->str, "\",; ") ? "\"" : "";
-        g_string_replace(field, "\"", "\"\"", 0);
-        g_string_append_printf(out, "%s%s%s%c", quote, field->str, quote, fields[1] ? ',' : '\n');
+        add_csv_field(out, *fields);
+        text_add_char(out, fields[1] ? ',' : '\n');
     }
 }
 

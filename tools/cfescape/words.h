@@ -18,9 +18,6 @@ char *place_words(World *world, const LkMethod *method, uint32_t bci);
 /* One for each step. */
 GStrv reason_words(World *world, const IrWhy *why);
 
-/* Appends text that is safe for a terminal. */
-G_GNUC_PRINTF(2, 3) void add_shown(GString *out, const char *format, ...);
-void json_strings(Json *json, const char *key, const char *const *strings);
 /* Appends the fields, up to a NULL, as a line of CSV. */
 void add_csv_row(GString *out, const char *const *fields);
 

@@ -1,10 +1,11 @@
 /* cflink: finds linkage errors before a program runs. See docs/cflink.md. */
+#include "common/workspace.h"
 #include "report.h"
 #include "views.h"
 
 typedef struct {
     SearchOptions search;
-    char **entries, **exports, *hierarchy, *colour;
+    char **entries, **exports, *hierarchy;
     gboolean json, all, layout, vtable, init_order;
 } Options;
 
@@ -14,7 +15,6 @@ static void options_clear(Options *options)
     g_strfreev(options->entries);
     g_strfreev(options->exports);
     g_free(options->hierarchy);
-    g_free(options->colour);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -22,7 +22,6 @@ static const OptionAlias aliases[] = {
     {"-cp", "--class-path"},
     {"-classpath", "--class-path"},
     {"--hierarchy", "--hierarchy=dot"},
-    {"--color", "--color=always"},
     {NULL, NULL},
 };
 
@@ -49,7 +48,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
          "Show what is initialised before CLASS", NULL},
         {"hierarchy", 0, 0, G_OPTION_ARG_FILENAME, &options->hierarchy,
          "Draw the relatives of CLASS as dot (plain --hierarchy), svg or png", "FORMAT"},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -81,59 +79,46 @@ static bool check_usage(Tool *tool, const Options *options, char **arguments)
         return tool_report(tool, STATUS_ERROR, "--from goes with no view, nor --module");
     if (!*arguments && !options->entries && !options->search.module)
         return tool_report(tool, STATUS_ERROR, "no input; try --help");
-    return tool_choose_colour(tool, options->colour);
+    return true;
 }
 
-/* What one run works with. */
-typedef struct {
-    Tool *tool;
-    const Options *options;
-    Program *program;
-    const Inventory *inventory;
-} Run;
-
-static void run_check(const Run *run, const GPtrArray *entries)
+static void run_check(const Workspace *space, const Options *options, const GPtrArray *entries)
 {
-    const GPtrArray *roots = entries->len ? entries : run->inventory->subjects;
+    const GPtrArray *roots = entries->len ? entries : space->inventory.subjects;
     g_autoptr(Findings) findings = findings_new();
-    g_auto(Check) check = check_new(run->program, findings, entries->len > 0);
+    g_auto(Check) check = check_new(space->program, findings, entries->len > 0);
 
-    if (!roots->len && !run->inventory->duplicates->len && !run->options->search.module) {
-        tool_report(run->tool, STATUS_ERROR,
-                    "the input has no classes; for a folder of jars, name each");
+    if (!roots->len && !space->inventory.duplicates->len && !options->search.module) {
+        tool_report(space->tool, STATUS_ERROR, NO_CLASSES);
         return;
     }
-    prefetch_classes(run->program->path, roots);
+    prefetch_classes(space->path, roots);
     for (guint i = 0; i < roots->len; i++)
         (check.follows ? check_add_entry : check_add_class)(
-            &check, program_load(run->program, cf_text(roots->pdata[i])));
+            &check, program_load(space->program, cf_text(roots->pdata[i])));
     check_run(&check);
     g_autoptr(GPtrArray) sorted = findings_sorted(findings);
-    const Report report = {sorted, run->inventory->duplicates, check.class_count,
-                           check.method_count, run->options->all};
-    (run->options->json ? report_as_json : report_as_text)(run->tool, &report);
+    const Report report = {sorted, space->inventory.duplicates, check.class_count,
+                           check.method_count, options->all};
+    (options->json ? report_as_json : report_as_text)(space->tool, &report);
     if (sorted->len)
-        run->tool->status = MAX(run->tool->status, STATUS_FINDING);
+        space->tool->status = MAX(space->tool->status, STATUS_FINDING);
 }
 
-static void show_tables(const Run *run, const char *internal_name)
+static void show_tables(const Workspace *space, const Options *options, const char *internal_name)
 {
-    const Options *options = run->options;
-    Class *cls = program_load(run->program, cf_text(internal_name));
+    Class *cls = workspace_load(space, internal_name);
     g_autofree char *name = dotted(internal_name);
 
-    if (cls->failure) {
-        tool_report(run->tool, STATUS_FINDING, "%s cannot be loaded: %s: %s", name,
-                    cls->failure->error, cls->failure->message);
+    if (!cls)
         return;
-    }
     if (options->vtable && lk_is_interface(&cls->lk)) {
-        tool_report(run->tool, STATUS_ERROR, "%s is an interface; only a class has tables", name);
+        tool_report(space->tool, STATUS_ERROR, "%s is an interface; only a class has tables", name);
         return;
     }
-    Sheet sheet = sheet_begin(run->tool, options->json, name);
+    Sheet sheet = sheet_begin(space->tool, options->json, name);
     if (options->layout)
-        view_layout(&sheet, run->program, cls);
+        view_layout(&sheet, space->program, cls);
     if (options->vtable)
         view_tables(&sheet, cls);
     if (options->init_order)
@@ -141,20 +126,19 @@ static void show_tables(const Run *run, const char *internal_name)
     sheet_end(&sheet);
 }
 
-static void run_views(const Run *run, const GPtrArray *named)
+static void run_views(const Workspace *space, const Options *options, const GPtrArray *named)
 {
-    const GPtrArray *subjects = run->inventory->subjects;
+    const GPtrArray *subjects = space->inventory.subjects;
     const GPtrArray *focus = !named->len && subjects && subjects->len == 1 ? subjects : named;
 
     if (!focus->len) {
-        tool_report(run->tool, STATUS_ERROR, "name the class to show");
-    } else if (run->options->hierarchy) {
-        prefetch_classes(run->program->path, run->inventory->names);
-        view_hierarchy(run->tool, run->program->path, run->options->hierarchy, focus,
-                       run->inventory->names);
+        tool_report(space->tool, STATUS_ERROR, "name the class to show");
+    } else if (options->hierarchy) {
+        prefetch_classes(space->path, space->inventory.names);
+        view_hierarchy(space->tool, space->path, options->hierarchy, focus, space->inventory.names);
     } else {
         for (guint i = 0; i < focus->len; i++)
-            show_tables(run, focus->pdata[i]);
+            show_tables(space, options, focus->pdata[i]);
     }
 }
 
@@ -171,56 +155,31 @@ static void add_manifest_exports(Program *program, const char *key)
         exports_add(program->exports, *request);
 }
 
-static bool add_exports(const Run *run)
+static bool add_exports(const Workspace *space, const Options *options)
 {
-    for (char **request = run->options->exports; request && *request; request++)
-        if (!exports_add(run->program->exports, *request))
-            return tool_report(run->tool, STATUS_ERROR,
+    for (char **request = options->exports; request && *request; request++)
+        if (!exports_add(space->program->exports, *request))
+            return tool_report(space->tool, STATUS_ERROR,
                                "--add-exports takes a module of the JDK and a package, such as "
                                "java.base/sun.nio.ch, not \"%s\"",
                                *request);
-    add_manifest_exports(run->program, "Add-Exports");
-    add_manifest_exports(run->program, "Add-Opens");
+    add_manifest_exports(space->program, "Add-Exports");
+    add_manifest_exports(space->program, "Add-Opens");
     return true;
 }
 
-static void run_on(Tool *tool, const Options *options, char *const *paths, char *const *words)
+static void run(Tool *tool, Options *options, char *const *arguments)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ClassPath) path = class_path_new(&options->search, paths, &error);
-    g_auto(Inventory) inventory = {0};
+    g_auto(Workspace) space = workspace_new(tool, arguments, is_view(options));
+    bool needs_inventory = !shows_tables(options) || *space.paths;
 
-    if (!path) {
-        tool_report(tool, STATUS_ERROR, "%s", error->message);
-        return;
-    }
-    g_autoptr(Program) program = program_new(path);
-    const Run run = {tool, options, program, &inventory};
-    bool needs_inventory = !shows_tables(options) || *paths;
-    if ((needs_inventory &&
-         !inventory_take(&inventory, tool, path, paths, options->search.module)) ||
-        !add_exports(&run))
+    if (!workspace_open(&space, &options->search, false) ||
+        (needs_inventory && !workspace_take_inventory(&space)) || !add_exports(&space, options))
         return;
     g_autoptr(GPtrArray) named =
-        find_classes(tool, path, is_view(options) ? words : options->entries);
+        find_classes(tool, space.path, is_view(options) ? space.words : options->entries);
     if (named)
-        (is_view(options) ? run_views : run_check)(&run, named);
-}
-
-static void sort_arguments_and_run(Tool *tool, Options *options, char **arguments)
-{
-    g_autoptr(GStrvBuilder) path_list = g_strv_builder_new(), word_list = g_strv_builder_new();
-
-    for (; *arguments; arguments++)
-        g_strv_builder_add(is_view(options) && !g_file_test(*arguments, G_FILE_TEST_EXISTS)
-                               ? word_list
-                               : path_list,
-                           *arguments);
-    g_auto(GStrv) paths = g_strv_builder_end(path_list), words = g_strv_builder_end(word_list);
-    /* As for `java -jar`, the current folder is no part of a program that was named in full. */
-    if (!options->search.class_path && (*paths || options->search.module))
-        options->search.class_path = g_strdup(NO_CLASS_PATH);
-    run_on(tool, options, paths, words);
+        (is_view(options) ? run_views : run_check)(&space, options, named);
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv)
@@ -230,6 +189,6 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_auto(GStrv) arguments = parse_options(&tool, argv, &options);
 
     if (arguments && check_usage(&tool, &options, arguments))
-        sort_arguments_and_run(&tool, &options, arguments);
+        run(&tool, &options, arguments);
     return (int)tool.status;
 }

@@ -3,16 +3,6 @@
 
 enum { SHORT_LIST = 5 };
 
-void add_shown(GString *out, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    text_add_escaped(out, cf_text(text), ESCAPE_TERMINAL);
-}
-
 char *dotted(const char *name)
 {
     return g_strdelimit(g_strdup(name), "/", '.');

@@ -13,8 +13,5 @@ typedef struct {
 void report_as_text(Tool *tool, const Report *report);
 void report_as_json(Tool *tool, const Report *report);
 
-/* Appends what printf would, made safe for a terminal. */
-G_GNUC_PRINTF(2, 3) void add_shown(GString *out, const char *format, ...);
-
 /* a.B for a/B. The caller frees it. */
 char *dotted(const char *name);

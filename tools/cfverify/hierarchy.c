@@ -1,6 +1,5 @@
 #include "hierarchy.h"
-
-enum { MAX_DEPTH = 4096 };
+#include "common/levels.h"
 
 struct VfClass {
     const CfClass *file;
@@ -51,6 +50,10 @@ static const VfClass *define(const Hierarchy *hierarchy, const CfClass *file, ui
     VfClass *cls = cf_arena_array(hierarchy->arena, VfClass, 1);
     CfText name = cf_name(file, file->this_index);
 
+    /* Only a ring of supertypes can go deeper than the first class has shown. */
+    if (depth ? depth > MOST_LEVELS : has_too_many_levels(hierarchy->path, file))
+        return fail(hierarchy, name,
+                    g_strdup_printf("%.*s has " TOO_MANY_LEVELS, CF_TEXT_ARGS(name)));
     cls->file = file;
     cls->interfaces = cf_arena_array(hierarchy->arena, const VfClass *, file->interface_count);
     g_hash_table_insert(hierarchy->classes, keep(hierarchy, name), cls);
@@ -74,10 +77,9 @@ static const VfClass *find(const Hierarchy *hierarchy, CfText name, uint32_t dep
         return known;
     if (hierarchy_failure(hierarchy, name))
         return NULL;
-    if (known || depth > MAX_DEPTH)
+    if (known)
         return fail(hierarchy, name,
-                    g_strdup_printf("%.*s %s", CF_TEXT_ARGS(name),
-                                    known ? "is its own supertype" : "is too distant a supertype"));
+                    g_strdup_printf("%.*s is its own supertype", CF_TEXT_ARGS(name)));
     const FoundClass *found = class_path_find(hierarchy->path, name);
     if (found && found->cls)
         return define(hierarchy, found->cls, depth);

@@ -30,20 +30,12 @@ static void add_instruction(Report *report, const CfCode *code, uint32_t bci)
         json_int(&report->json, "line", line);
 }
 
-static void add_types(Json *json, const char *key, GStrv types)
-{
-    json_open(json, key, '[');
-    for (; *types; types++)
-        json_string(json, NULL, *types);
-    json_close(json, ']');
-}
-
 static void open_frame(Json *json, const char *key, const VfFrameText *frame)
 {
     json_open(json, key, '{');
     json_int(json, "offset", frame->bci);
-    add_types(json, "locals", frame->locals);
-    add_types(json, "stack", frame->stack);
+    json_strings(json, "locals", (const char *const *)frame->locals);
+    json_strings(json, "stack", (const char *const *)frame->stack);
     json_bool(json, "this_uninitialized", frame->this_is_uninitialized);
 }
 

@@ -5,12 +5,10 @@ enum { STATUS_UNDECIDED = 3 };
 
 typedef struct {
     gboolean frames, json;
-    char *colour;
 } Options;
 
 static const OptionAlias aliases[] = {
     SEARCH_ALIASES,
-    {"--color", "--color=always"},
     {NULL, NULL},
 };
 
@@ -21,7 +19,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, SearchOpti
         {"frames", 0, 0, G_OPTION_ARG_NONE, &options->frames, "Show the types at each instruction",
          NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Write JSON", NULL},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -74,9 +71,8 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     Options options = {0};
     g_auto(SearchOptions) search = {0};
     g_auto(GStrv) inputs = parse_options(&tool, argv, &options, &search);
-    g_autofree char *colour = options.colour;
 
-    if (inputs && tool_choose_colour(&tool, colour) && inputs_given(&tool, &search, inputs))
+    if (inputs && inputs_given(&tool, &search, inputs))
         return verify_inputs(&tool, &options, &search, inputs);
     return (int)tool.status;
 }

@@ -34,10 +34,12 @@ static void add_instruction(const Report *report, const CfCode *code, uint32_t b
 
 static void add_types(GString *out, const char *label, GStrv types)
 {
-    g_autofree char *list = g_strjoinv(", ", types);
-
-    g_string_append_printf(out, "%s [", label);
-    add(out, list);
+    text_add(out, label);
+    text_add(out, " [");
+    for (char **type = types; *type; type++) {
+        text_add(out, type == types ? "" : ", ");
+        add(out, *type);
+    }
     text_add_char(out, ']');
 }
 

@@ -9,8 +9,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-G_DEFINE_QUARK(attach_error, attach_error)
-
 enum { LISTEN_SECONDS = 10, POLL_MICROSECONDS = 5000 };
 
 typedef struct {
@@ -19,12 +17,13 @@ typedef struct {
     bool catches_quit;
 } Target;
 
-G_GNUC_PRINTF(3, 4) static bool fail(GError **error, AttachError code, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static bool fail(GError **error, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(ATTACH_ERROR, (int)code, format, arguments));
+    g_propagate_error(
+        error, g_error_new_valist(g_quark_from_static_string("attach"), 0, format, arguments));
     va_end(arguments);
     return false;
 }
@@ -34,7 +33,7 @@ bool attach_parse_pid(const char *text, int *pid, GError **error)
     guint64 value;
 
     if (!g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &value, NULL))
-        return fail(error, ATTACH_ERROR_REFUSED, "\"%s\" is not a process id", text);
+        return fail(error, "\"%s\" is not a process id", text);
     *pid = (int)value;
     return true;
 }
@@ -75,11 +74,11 @@ static bool inspect(int pid, Target *target, GError **error)
 
     /* A thread has a folder in /proc as well. */
     if (!status || status_number(status, "Tgid", 0, 10) != (uint64_t)pid)
-        return fail(error, ATTACH_ERROR_REFUSED, "there is no process %d", pid);
+        return fail(error, "there is no process %d", pid);
     if (status_number(status, "Uid", 1, 10) != geteuid())
-        return fail(error, ATTACH_ERROR_REFUSED, "process %d belongs to another user", pid);
+        return fail(error, "process %d belongs to another user", pid);
     if (!runs_libjvm(pid))
-        return fail(error, ATTACH_ERROR_REFUSED, "process %d is not a JVM", pid);
+        return fail(error, "process %d is not a JVM", pid);
     int own_pid = (int)status_number(status, "NSpid", G_MAXUINT, 10);
     *target = (Target){pid, own_pid ? own_pid : pid,
                        status_number(status, "SigCgt", 0, 16) >> (SIGQUIT - 1) & 1};
@@ -159,17 +158,16 @@ static int wake(const Target *target, GError **error)
     g_autofree char *capabilities = read_counter(target->pid, "sun.rt.jvmCapabilities");
 
     if (!target->catches_quit) {
-        fail(error, ATTACH_ERROR_REFUSED, "JVM %d does not catch SIGQUIT, which would end it",
-             target->pid);
+        fail(error, "JVM %d does not catch SIGQUIT, which would end it", target->pid);
         return -1;
     }
     if (capabilities && *capabilities == '0') {
-        fail(error, ATTACH_ERROR_REFUSED, "JVM %d has attaching disabled", target->pid);
+        fail(error, "JVM %d has attaching disabled", target->pid);
         return -1;
     }
     int file = open(trigger, O_CREAT | O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
     if (file < 0) {
-        fail(error, ATTACH_ERROR_REFUSED, "cannot create %s: %s", trigger, g_strerror(errno));
+        fail(error, "cannot create %s: %s", trigger, g_strerror(errno));
         return -1;
     }
     close(file);
@@ -177,8 +175,8 @@ static int wake(const Target *target, GError **error)
     int fd = await_listener(target);
     unlink(trigger);
     if (fd < 0)
-        fail(error, ATTACH_ERROR_NO_ANSWER,
-             "JVM %d does not answer; it may be stopped, or have attaching disabled", target->pid);
+        fail(error, "JVM %d does not answer; it may be stopped, or have attaching disabled",
+             target->pid);
     return fd;
 }
 
@@ -191,7 +189,7 @@ static GString *make_request(const char *command, const char *const *arguments, 
         const char *argument = arguments && *arguments ? *arguments++ : "";
 
         if (strlen(argument) > ATTACH_LONGEST_ARGUMENT) {
-            fail(error, ATTACH_ERROR_COMMAND, "an argument is longer than the limit of %d bytes",
+            fail(error, "an argument is longer than the limit of %d bytes",
                  ATTACH_LONGEST_ARGUMENT);
             return NULL;
         }
@@ -200,22 +198,14 @@ static GString *make_request(const char *command, const char *const *arguments, 
     return g_steal_pointer(&request);
 }
 
-static bool drain(int fd, AttachSink *sink, void *context, GError **error)
+static bool drain(int fd, GString *text, GError **error)
 {
     char buffer[1 << 14];
     ssize_t count;
 
     while ((count = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer))) > 0)
-        if (!sink(context, buffer, (size_t)count))
-            return true;
-    return count == 0 ||
-           fail(error, ATTACH_ERROR_NO_ANSWER, "the VM's reply broke off: %s", g_strerror(errno));
-}
-
-static bool collect(void *text, const char *bytes, size_t size)
-{
-    g_string_append_len(text, bytes, (gssize)size);
-    return true;
+        g_string_append_len(text, buffer, count);
+    return count == 0 || fail(error, "the VM's reply broke off: %s", g_strerror(errno));
 }
 
 /* Reads the first line alone, unless it tells of an error. */
@@ -228,13 +218,12 @@ static bool read_status(int fd, GError **error)
     while (TEMP_FAILURE_RETRY(read(fd, &c, 1)) == 1 && c != '\n')
         g_string_append_c(status, c);
     if (c != '\n')
-        return fail(error, ATTACH_ERROR_NO_ANSWER, "the VM hung up without an answer");
+        return fail(error, "the VM hung up without an answer");
     if (g_str_equal(status->str, "0"))
         return true;
-    drain(fd, collect, reason, NULL);
-    return *g_strstrip(reason->str)
-               ? fail(error, ATTACH_ERROR_COMMAND, "%s", reason->str)
-               : fail(error, ATTACH_ERROR_COMMAND, "the VM answered with error %s", status->str);
+    drain(fd, reason, NULL);
+    return *g_strstrip(reason->str) ? fail(error, "%s", reason->str)
+                                    : fail(error, "the VM answered with error %s", status->str);
 }
 
 static bool send_request(int fd, const GString *request, GError **error)
@@ -242,7 +231,7 @@ static bool send_request(int fd, const GString *request, GError **error)
     ssize_t sent = TEMP_FAILURE_RETRY(send(fd, request->str, request->len, MSG_NOSIGNAL));
 
     return sent == (ssize_t)request->len ||
-           fail(error, ATTACH_ERROR_NO_ANSWER, "the VM hung up before the request was sent");
+           fail(error, "the VM hung up before the request was sent");
 }
 
 int attach_request(int pid, const char *command, const char *const *arguments, GError **error)
@@ -261,23 +250,16 @@ int attach_request(int pid, const char *command, const char *const *arguments, G
     return -1;
 }
 
-bool attach_stream(int pid, const char *command, const char *const *arguments, AttachSink *sink,
-                   void *context, GError **error)
+char *attach_ask(int pid, const char *command, const char *const *arguments, GError **error)
 {
     int fd = attach_request(pid, command, arguments, error);
 
     if (fd < 0)
-        return false;
-    bool complete = drain(fd, sink, context, error);
-    close(fd);
-    return complete;
-}
-
-char *attach_ask(int pid, const char *command, const char *const *arguments, GError **error)
-{
+        return NULL;
     GString *reply = g_string_new(NULL);
-
-    return g_string_free(reply, !attach_stream(pid, command, arguments, collect, reply, error));
+    bool complete = drain(fd, reply, error);
+    close(fd);
+    return g_string_free(reply, !complete);
 }
 
 /* A VM that was killed leaves its file behind, so the process is checked too. */

@@ -1,5 +1,8 @@
 #include "class_path.h"
+#include <errno.h>
+#include <fcntl.h>
 #include <jvmkit/descriptor.h>
+#include <unistd.h>
 
 struct ClassPath {
     SearchOptions options;
@@ -143,16 +146,29 @@ const CfClass *class_path_module(ClassPath *path, const char *module)
     return entry ? entry->found.cls : NULL;
 }
 
+GBytes *read_class_file(const char *file, GError **error)
+{
+    int descriptor = open(file, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0) {
+        g_set_error(error, CF_ERROR, CF_ERROR_IO, "%s: %s", file, g_strerror(errno));
+        return NULL;
+    }
+    GBytes *bytes = cf_read_descriptor(descriptor, file, error);
+    close(descriptor);
+    return bytes;
+}
+
 /* A file that cannot be read or parsed has no name to be found by. */
 static void add_class_file(ClassPath *path, const char *file)
 {
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(file, false, NULL);
+    GBytes *bytes = read_class_file(file, NULL);
 
-    if (!mapped)
+    if (!bytes)
         return;
     Entry *entry = g_new0(Entry, 1);
     entry->found.origin = g_strdup(file);
-    entry->bytes = g_mapped_file_get_bytes(mapped);
+    entry->bytes = bytes;
     parse(entry, NULL);
     const CfClass *cls = entry->found.cls;
     if (!cls) {

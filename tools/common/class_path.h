@@ -5,16 +5,14 @@
 
 enum { JAVA_RELEASE = 17, JAVA_CLASS_VERSION = 61 };
 
-/* A path with no entries, as nothing lies below a device. */
-#define NO_CLASS_PATH "/dev/null/none"
-
 /* A class file under the name that was asked for. The class path owns all of it. */
 typedef struct {
-    const CfClass *cls;   /* format-checked; NULL when `error` is set */
-    GError *error;        /* a CF_ERROR. A file that holds another class gives CF_ERROR_MODULE */
-    const Source *source; /* NULL for a class file that was an argument */
-    const char *module;   /* NULL unless it is in the JDK */
-    char *origin;         /* the path of its jar, folder or file, or jrt:/MODULE */
+    const CfClass *cls;      /* format-checked; NULL when `error` is set */
+    GError *error;           /* a CF_ERROR. A file that holds another class gives CF_ERROR_MODULE */
+    const Source *source;    /* NULL for a class file that was an argument */
+    const char *module;      /* NULL unless it is in the JDK */
+    char *origin;            /* the path of its jar, folder or file, or jrt:/MODULE */
+    _Atomic uint32_t height; /* for levels.c: 1 + its levels of supertypes, or 0 */
 } FoundClass;
 
 /* Threads may share it. */
@@ -36,6 +34,9 @@ const CfClass *class_path_module(ClassPath *path, const char *module);
 
 /* The search behind it, for its Sources. For one thread at a time. */
 Search *class_path_search(ClassPath *path);
+
+/* The bytes of a file, up to CF_MAX_RESOURCE_SIZE. */
+GBytes *read_class_file(const char *file, GError **error);
 
 /* The path of a source's jar or folder. */
 const char *class_path_origin(const Source *source);

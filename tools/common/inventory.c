@@ -114,15 +114,15 @@ static bool survey_module(Survey *survey, const char *module)
 static bool survey_class_file(Survey *survey, const char *file)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(file, false, &error);
+    g_autoptr(GBytes) bytes = read_class_file(file, &error);
     g_autoptr(CfArena) arena = cf_arena_new();
     const CfParseOptions options = {JAVA_CLASS_VERSION, .allow_preview = true,
                                     .allow_module = true};
-    const CfClass *cls =
-        mapped ? cf_class_parse(arena, (const uint8_t *)g_mapped_file_get_contents(mapped),
-                                g_mapped_file_get_length(mapped), &options, &error)
-               : NULL;
 
+    if (!bytes)
+        return tool_report(survey->tool, STATUS_ERROR, "%s", error->message);
+    const CfClass *cls = cf_class_parse(arena, g_bytes_get_data(bytes, NULL),
+                                        g_bytes_get_size(bytes), &options, &error);
     if (!cls)
         return tool_report(survey->tool, STATUS_ERROR, "%s: %s", file, error->message);
     CfText text = cf_name(cls, cls->this_index);

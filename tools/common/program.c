@@ -1,10 +1,8 @@
 #include "program.h"
 #include "jdk/known.h"
+#include "levels.h"
 #include "resolve.h"
 #include <jvmkit/descriptor.h>
-
-/* A VM runs out of stack on a hierarchy of about this depth. */
-enum { MAX_HIERARCHY_DEPTH = 1000 };
 
 const char *java_error_name(const GError *error)
 {
@@ -70,19 +68,20 @@ static LkClass *load_supertype(Program *program, Class *cls, uint16_t index)
 static bool load_supertypes(Program *program, Class *cls)
 {
     LkClass *lk = &cls->lk;
-    bool is_too_deep = ++program->load_depth > MAX_HIERARCHY_DEPTH;
 
+    /* Only a ring of supertypes can pass the second test and not the first. */
+    if (has_too_many_levels(program->path, lk->file) || program->load_depth > MOST_LEVELS)
+        return fail(program, cls, "StackOverflowError", "it has " TOO_MANY_LEVELS);
+    program->load_depth++;
     cls->is_loading = true;
     lk->interface_count = lk->file->interface_count;
     lk->interfaces = cf_arena_array(program->arena, LkClass *, lk->interface_count);
-    for (uint32_t i = 0; i < lk->interface_count && !cls->failure && !is_too_deep; i++)
+    for (uint32_t i = 0; i < lk->interface_count && !cls->failure; i++)
         lk->interfaces[i] = load_supertype(program, cls, lk->file->interfaces[i]);
-    if (lk->file->super_index && !cls->failure && !is_too_deep)
+    if (lk->file->super_index && !cls->failure)
         lk->super = load_supertype(program, cls, lk->file->super_index);
     cls->is_loading = false;
     program->load_depth--;
-    if (is_too_deep || (lk->super && lk->super->depth >= MAX_HIERARCHY_DEPTH))
-        return fail(program, cls, "StackOverflowError", "it has over 1000 levels of supertypes");
     return !cls->failure;
 }
 

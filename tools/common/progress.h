@@ -6,6 +6,11 @@
 void progress_begin(const char *stage, uint64_t total);
 void progress_show(uint64_t done);
 
+/* Shows the size of a file that another process is writing, until `progress_unwatch`. */
+typedef struct FileWatch FileWatch;
+FileWatch *progress_watch(const char *stage, const char *path);
+void progress_unwatch(FileWatch *watch);
+
 /* Wipes the line, as is needed before any other output. */
 void progress_clear(void);
 

@@ -13,7 +13,9 @@ Tool tool_new(const char *name)
 
 static const char *spelling_of(const char *word, const OptionAlias *aliases)
 {
-    for (; aliases->word; aliases++)
+    if (g_str_equal(word, "--color"))
+        return "--color=always";
+    for (; aliases && aliases->word; aliases++)
         if (aliases->meaning ? g_str_equal(word, aliases->word)
                              : g_str_has_prefix(word, aliases->word))
             return aliases->meaning;
@@ -47,6 +49,20 @@ static void describe_statuses(GOptionContext *context)
         g_option_context_set_description(context, whole);
 }
 
+static bool choose_colour(Tool *tool, const char *when)
+{
+    if (!when || g_str_equal(when, "auto")) {
+        const char *refusal = g_getenv("NO_COLOR");
+
+        tool->colour =
+            tool->is_terminal && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+        return true;
+    }
+    tool->colour = tool->is_colour_forced = g_str_equal(when, "always");
+    return tool->colour || g_str_equal(when, "never") ||
+           tool_report(tool, STATUS_ERROR, "--color takes auto, always or never, not \"%s\"", when);
+}
+
 GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias *aliases,
                          char **argv)
 {
@@ -54,7 +70,9 @@ GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias 
     g_auto(GStrv) arguments = NULL;
     g_autoptr(GError) error = NULL;
     gboolean version = false;
+    g_autofree char *colour = NULL;
     const GOptionEntry entries[] = {
+        {"color", 0, 0, G_OPTION_ARG_FILENAME, &colour, "auto, always or never", "WHEN"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL, NULL},
         G_OPTION_ENTRY_NULL,
@@ -63,7 +81,7 @@ GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias 
     setlocale(LC_CTYPE, ""); /* for --help */
     g_set_prgname(tool->name);
     describe_statuses(context);
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries + tool->is_monochrome, NULL);
     if (!g_option_context_parse_strv(context, &words, &error)) {
         tool_report(tool, STATUS_ERROR, "%s; try --help", error->message);
         return NULL;
@@ -74,21 +92,15 @@ GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias 
         tool_write(tool, g_string_append(line, " (jvmkit) " JVMKIT_VERSION "\n"));
         return NULL;
     }
+    if (!choose_colour(tool, colour))
+        return NULL;
     return arguments ? g_steal_pointer(&arguments) : g_new0(char *, 1);
 }
 
-bool tool_choose_colour(Tool *tool, const char *when)
+void tool_redirect(Tool *tool)
 {
-    if (!when || g_str_equal(when, "auto")) {
-        const char *refusal = g_getenv("NO_COLOR");
-
-        tool->colour =
-            tool->is_terminal && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-        return true;
-    }
-    tool->colour = g_str_equal(when, "always");
-    return tool->colour || g_str_equal(when, "never") ||
-           tool_report(tool, STATUS_ERROR, "--color takes auto, always or never, not \"%s\"", when);
+    tool->is_terminal = false;
+    tool->colour = tool->is_colour_forced;
 }
 
 void tool_write(Tool *tool, const GString *text)
@@ -113,9 +125,8 @@ bool tool_report(Tool *tool, Status status, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    add_shown_list(line, format, arguments);
     va_end(arguments);
-    text_add_escaped(line, cf_text(message), ESCAPE_TERMINAL);
     fprintf(stderr, "%s: %s\n", tool->name, line->str);
     tool->status = MAX(tool->status, status);
     return false;

@@ -1,6 +1,6 @@
 /* What every command-line tool does: options, output, messages and the exit status. */
 #pragma once
-#include "libtext/text.h"
+#include "shown.h"
 
 typedef enum {
     STATUS_OK,
@@ -14,7 +14,8 @@ typedef struct {
     int output;       /* a file descriptor */
     bool output_lost; /* a write failed, so there is no point in going on */
     bool is_terminal;
-    bool colour;
+    bool is_monochrome; /* it has no use for --color */
+    bool colour, is_colour_forced;
     Status status; /* the worst so far */
 } Tool;
 
@@ -26,14 +27,15 @@ typedef struct {
     const char *word, *meaning;
 } OptionAlias;
 
-/* Parses `argv` by `context`, to which it adds --version and the meaning of each status. The
- * context's description holds the tool's examples. `aliases` ends with a row of NULLs.
- * Gives the other arguments, which the caller owns; NULL when there is nothing left to do. */
+/* Parses `argv` by `context`, to which it adds --color, --version and the meaning of each status.
+ * The context's description holds the tool's examples. `aliases` is NULL, or ends with a row of
+ * NULLs. Gives the other arguments, which the caller owns; NULL when there is nothing left to do.
+ */
 GStrv tool_parse_options(Tool *tool, GOptionContext *context, const OptionAlias *aliases,
                          char **argv);
 
-/* Sets `colour` from the value of --color, which may be NULL. False after a report of bad usage. */
-bool tool_choose_colour(Tool *tool, const char *when);
+/* Notes that the results go to a file, wherever standard output went at first. */
+void tool_redirect(Tool *tool);
 
 void tool_write(Tool *tool, const GString *text);
 

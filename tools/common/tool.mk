@@ -6,7 +6,7 @@ LIBTOOLS := $(BUILD)/obj/tools/libcommon.a
 $(LIBTOOLS): $(call objects,$(wildcard tools/common/*.c)) $(TEXT_OBJECTS)
 $(call objects,tools/common/tool.c): PART_FLAGS := -DJVMKIT_VERSION='"$(VERSION)"'
 # libvm/jdk/known.h names the fields that the VM adds to the JDK's classes.
-$(call objects,$(addprefix tools/common/,program.c resolve.c exports.c)): \
+$(call objects,$(addprefix tools/common/,program.c resolve.c exports.c workspace.c)): \
     PART_FLAGS := $(VM_PUBLIC_FLAGS) -Ilibvm
 endif
 

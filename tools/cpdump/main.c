@@ -4,7 +4,7 @@
 
 typedef struct {
     gboolean sizes, json;
-    char *kinds, *pattern, *graph, *colour;
+    char *kinds, *pattern, *graph;
 } Options;
 
 static void options_clear(Options *options)
@@ -12,14 +12,12 @@ static void options_clear(Options *options)
     g_free(options->kinds);
     g_free(options->pattern);
     g_free(options->graph);
-    g_free(options->colour);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static const OptionAlias aliases[] = {
     SEARCH_ALIASES,
     {"--graph", "--graph=dot"},
-    {"--color", "--color=always"},
     {NULL, NULL},
 };
 
@@ -40,7 +38,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options, Query *que
         {"json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Write JSON", NULL},
         {"graph", 0, 0, G_OPTION_ARG_FILENAME, &options->graph,
          "Draw the references as dot (plain --graph), svg or png", "FORMAT"},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -96,7 +93,7 @@ static bool settle(Tool *tool, const Options *options, Query *query)
                   : options->sizes ? view_sizes
                   : options->json  ? view_json
                                    : view_text;
-    return tool_choose_colour(tool, options->colour);
+    return true;
 }
 
 static void run(Tool *tool, const Options *options, Query *query, const SearchOptions *search,

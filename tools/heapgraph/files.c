@@ -1,44 +1,16 @@
 #include "files.h"
 #include "common/attach.h"
+#include "common/output_file.h"
 #include "common/progress.h"
 #include "hprof.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 enum { CHUNK = 1 << 18 };
-
-/* A temporary file that an interrupt must not leave behind, or NULL. */
-static const char *volatile doomed;
-
-static void remove_doomed(int number)
-{
-    if (doomed)
-        unlink(doomed);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void doom(const char *path)
-{
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-
-    doomed = path;
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (signal(endings[i], remove_doomed) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-}
-
-static bool fail_with_errno(GError **error, const char *action, const char *object)
-{
-    g_set_error(error, HEAP_ERROR, 0, "cannot %s %s: %s", action, object, g_strerror(errno));
-    return false;
-}
 
 static bool map(DumpFile *file, int fd, GError **error)
 {
@@ -127,36 +99,6 @@ bool dump_file_open(DumpFile *file, const char *path, GError **error)
     return done;
 }
 
-typedef struct {
-    const char *path;
-    int is_done;
-} Growth;
-
-static void *show_growth(void *context)
-{
-    Growth *growth = context;
-    struct stat status;
-
-    while (!g_atomic_int_get(&growth->is_done)) {
-        progress_show(stat(growth->path, &status) == 0 ? (uint64_t)status.st_size : 0);
-        g_usleep(G_USEC_PER_SEC / 50);
-    }
-    return NULL;
-}
-
-/* The VM says nothing until it has finished, so the size of the file shows the progress. */
-static char *ask_for_dump(int pid, const char *path, const char *seen, GError **error)
-{
-    Growth growth = {seen, false};
-
-    progress_begin("Dumping the heap", 0);
-    GThread *watcher = g_thread_new("progress", show_growth, &growth);
-    char *reply = attach_ask(pid, "dumpheap", (const char *const[]){path, "-live", NULL}, error);
-    g_atomic_int_set(&growth.is_done, true);
-    g_thread_join(watcher);
-    return reply;
-}
-
 bool dump_file_request(DumpFile *file, int pid, GError **error)
 {
     g_autofree char *name = g_uuid_string_random();
@@ -165,15 +107,18 @@ bool dump_file_request(DumpFile *file, int pid, GError **error)
     /* The VM may have a /tmp of its own. */
     g_autofree char *seen = g_strdup_printf("/proc/%d/root%s", pid, path);
 
-    doom(seen);
-    g_autofree char *reply = ask_for_dump(pid, path, seen, error);
+    remove_on_interrupt(seen);
+    FileWatch *watch = progress_watch("Dumping the heap", seen);
+    g_autofree char *reply =
+        attach_ask(pid, "dumpheap", (const char *const[]){path, "-live", NULL}, error);
+    progress_unwatch(watch);
     bool written = reply && g_file_test(seen, G_FILE_TEST_EXISTS);
     if (reply && !written)
         g_set_error(error, HEAP_ERROR, 0, "the VM wrote no dump: %s",
                     g_strdelimit(g_strstrip(reply), "\n", ' '));
     bool done = written && dump_file_open(file, seen, error);
     unlink(seen);
-    doomed = NULL;
+    remove_on_interrupt(NULL);
     return done;
 }
 
@@ -182,54 +127,4 @@ void dump_file_clear(DumpFile *file)
     if (file->dump.bytes)
         munmap((void *)file->dump.bytes, file->dump.size);
     g_clear_error(&file->damage);
-}
-
-bool output_check(const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-
-    errno = EISDIR;
-    return (!g_file_test(path, G_FILE_TEST_IS_DIR) &&
-            access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0) ||
-           fail_with_errno(error, "write", path);
-}
-
-bool output_begin(Output *output, const char *path, GError **error)
-{
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    int fd;
-
-    *output = (Output){0};
-    if (exists && !S_ISREG(old.st_mode)) {
-        fd = open(path, O_WRONLY);
-    } else {
-        output->path = realpath(path, NULL) ?: g_strdup(path);
-        output->temporary = g_strconcat(output->path, ".XXXXXX", NULL);
-        fd = g_mkstemp_full(output->temporary, O_WRONLY, exists ? old.st_mode & 0777 : 0666);
-    }
-    if (fd < 0) {
-        fail_with_errno(error, "write", path);
-        g_free(output->path);
-        g_free(output->temporary);
-        return false;
-    }
-    doom(output->temporary);
-    dup2(fd, STDOUT_FILENO);
-    close(fd);
-    return true;
-}
-
-bool output_end(Output *output, bool complete, GError **error)
-{
-    g_autofree char *path = output->path;
-    g_autofree char *temporary = output->temporary;
-    bool failed = temporary && complete && rename(temporary, path) != 0;
-
-    if (failed)
-        fail_with_errno(error, "write", path);
-    if (temporary && (failed || !complete))
-        unlink(temporary);
-    doomed = NULL;
-    return !failed;
 }

@@ -108,20 +108,27 @@ static bool begin_graphml(Drawing *drawing)
     return true;
 }
 
-/* XML has no way to write most control characters, so they get Java's escapes. */
+static void open_data(GString *out, const char *key)
+{
+    text_add(out, "<data key=\"");
+    text_add(out, key);
+    text_add(out, "\">");
+}
+
 static void add_text(GString *out, const char *key, const char *text)
 {
     if (!text || !*text)
         return;
-    g_autoptr(GString) shown = g_string_new(NULL);
-    text_add_escaped(shown, cf_text(text), ESCAPE_TERMINAL);
-    g_autofree char *markup = g_markup_escape_text(shown->str, (gssize)shown->len);
-    g_string_append_printf(out, "<data key=\"%s\">%s</data>", key, markup);
+    open_data(out, key);
+    add_markup(out, cf_text(text));
+    text_add(out, "</data>");
 }
 
 static void add_number(GString *out, const char *key, uint64_t number)
 {
-    g_string_append_printf(out, "<data key=\"%s\">%" PRIu64 "</data>", key, number);
+    open_data(out, key);
+    text_add_int(out, (int64_t)number, 0);
+    text_add(out, "</data>");
 }
 
 static void add_graphml_box(Drawing *drawing, const Box *box)

@@ -37,8 +37,7 @@ static void add_text(GString *out, const char *text)
     }
     /* Even here, \N and its like stand for names. */
     g_string_replace(shown, "\\", "\\\\", 0);
-    g_autofree char *markup = g_markup_escape_text(shown->str, (gssize)shown->len);
-    text_add(out, markup);
+    add_markup(out, text_of(shown));
 }
 
 /* A row that fills the width of the box. */

@@ -74,7 +74,7 @@ void loader_pace(Loader *loader, size_t offset)
     progress_show(offset);
 }
 
-void ids_index(Loader *loader)
+static void ids_index(Loader *loader)
 {
     Heap *heap = loader->heap;
     size_t size = (size_t)1 << g_bit_storage(heap->top);

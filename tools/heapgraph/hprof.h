@@ -40,7 +40,6 @@ typedef struct {
 
 /* Notes where each record is, and reads those of classes and roots. */
 bool hprof_scan(Loader *loader, GError **error);
-void ids_index(Loader *loader);
 /* Gives each class its name and superclass. */
 void classes_link(Loader *loader);
 void layout_detect(Loader *loader);

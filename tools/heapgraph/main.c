@@ -1,23 +1,22 @@
 /* heapgraph: explains heap dumps. See docs/heapgraph.md. */
 #include "common/attach.h"
+#include "common/output_file.h"
 #include "common/progress.h"
 #include "drawing.h"
 #include "files.h"
 #include "objects.h"
-#include <sys/stat.h>
 
 enum { MOST_BOXES = 2000 };
 
 typedef struct {
     gboolean histogram, diff, json;
-    char *pid, *paths_to, *output, *format, *graph, *from, *limit, *layout, *colour;
+    char *pid, *paths_to, *output, *format, *graph, *from, *limit, *layout;
 } Options;
 
 static void options_clear(Options *options)
 {
-    char *const texts[] = {options->pid,    options->paths_to, options->output,
-                           options->format, options->graph,    options->from,
-                           options->limit,  options->layout,   options->colour};
+    char *const texts[] = {options->pid,   options->paths_to, options->output, options->format,
+                           options->graph, options->from,     options->limit,  options->layout};
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -37,7 +36,6 @@ typedef struct {
 
 static GStrv parse_options(Tool *tool, char **argv, Options *options)
 {
-    static const OptionAlias aliases[] = {{"--color", "--color=always"}, {NULL, NULL}};
     g_autoptr(GOptionContext) context = g_option_context_new("DUMP");
     const GOptionEntry entries[] = {
         {"pid", 'p', 0, G_OPTION_ARG_FILENAME, &options->pid, "Take the dump from a running VM",
@@ -64,7 +62,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
          "Size objects as hotspot, hotspot-large, hotspot-32 or modvm does, or by "
          "header=N,array-header=N,reference=N,alignment=N",
          "LAYOUT"},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -77,7 +74,7 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
                  "  heapgraph --paths-to=Session dump.hprof  # why are these alive?\n"
                  "  heapgraph -o heap.svg --pid=4242         # a picture of a running VM's heap\n");
     g_option_context_add_main_entries(context, entries, NULL);
-    return tool_parse_options(tool, context, aliases, argv);
+    return tool_parse_options(tool, context, NULL, argv);
 }
 
 /* Reports `error`, about `subject` unless that is NULL. Gives false. */
@@ -86,14 +83,6 @@ static bool report_error(Tool *tool, const char *subject, const GError *error)
     progress_clear();
     return tool_report(tool, STATUS_ERROR, "%s%s%s", subject ?: "", subject ? ": " : "",
                        error->message);
-}
-
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-
-    return first && second && stat(first, &a) == 0 && stat(second, &b) == 0 &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static bool settle_export(Task *task, const char *dump)
@@ -155,7 +144,7 @@ static bool settle(Task *task, char **dumps)
     if ((options->pid && !attach_parse_pid(options->pid, &task->pid, &error)) ||
         (options->layout && !layout_parse(options->layout, &task->layout, &error)))
         return report_error(tool, NULL, error);
-    return (!exports || settle_export(task, *dumps)) && tool_choose_colour(tool, options->colour);
+    return !exports || settle_export(task, *dumps);
 }
 
 typedef struct {
@@ -241,13 +230,14 @@ static void export(const Task *task, const Analysis *analysis, const GArray *sta
     const char *path = task->options->output;
     Tool *tool = task->tool;
     g_autoptr(GError) error = NULL;
-    Output output = {0};
+    OutputFile output = {0};
 
     if (path && !output_begin(&output, path, &error)) {
         report_error(tool, NULL, error);
         return;
     }
-    tool->is_terminal &= !path;
+    if (path)
+        tool_redirect(tool);
     drawing_export(&(Drawing){tool, analysis->heap, analysis->dominators, task->format, task->graph,
                               starts, !task->options->from, .limit = task->limit});
     if (!output_end(&output, tool->status != STATUS_ERROR, &error))

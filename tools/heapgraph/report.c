@@ -12,12 +12,11 @@ void report_line(const Report *report, Style style, const char *format, ...)
 {
     va_list arguments;
 
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
     if (style != STYLE_PLAIN)
         tool_add_style(report->tool, report->out, style);
-    text_add_escaped(report->out, cf_text(line), ESCAPE_TERMINAL);
+    va_start(arguments, format);
+    add_shown_list(report->out, format, arguments);
+    va_end(arguments);
     if (style != STYLE_PLAIN)
         tool_add_style(report->tool, report->out, STYLE_PLAIN);
     text_add_char(report->out, '\n');

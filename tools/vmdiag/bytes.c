@@ -14,7 +14,7 @@ static GPtrArray *fetch(Session *session)
 }
 
 /* In UTF-8. The caller frees it. */
-static char *name_of(GVariant *cls)
+static char *name_of(const Value *cls)
 {
     GString *name = g_string_new(NULL);
 
@@ -22,32 +22,33 @@ static char *name_of(GVariant *cls)
     return g_string_free(name, false);
 }
 
-static bool save(Session *session, GVariant *cls, const char *path)
+static bool save(Session *session, const Value *cls, const char *path)
 {
-    g_autoptr(GVariant) bytes = g_variant_lookup_value(cls, "bytes", G_VARIANT_TYPE_BYTESTRING);
+    const Value *bytes = record_member(cls, "bytes", VALUE_TEXT);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) error = NULL;
 
+    if (!bytes)
+        return tool_report(&session->tool, STATUS_ERROR, "the VM sent no bytes for %s", path);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return tool_report(&session->tool, STATUS_ERROR, "cannot create %s: %s", folder,
                            g_strerror(errno));
     return g_file_set_contents_full(
-               path, g_variant_get_data(bytes), (gssize)g_variant_get_size(bytes),
+               path, bytes->text->str, (gssize)bytes->text->len,
                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, &error) ||
            tool_report(&session->tool, STATUS_ERROR, "%s", error->message);
 }
 
-/* Prints the class's record, with `value` in the place of its bytes. */
-static bool print_json_with(Session *session, GVariant *cls, const char *key, const char *value)
+/* Prints the class's record, with `text` in the place of its bytes. */
+static bool print_json_with(Session *session, Value *cls, const char *key, const char *text)
 {
-    g_autoptr(GVariant) bare = record_with(cls, "bytes", NULL);
-    g_autoptr(GVariant) record = record_with(bare, key, g_variant_new_bytestring(value));
-
-    return print_json(session, record);
+    record_remove(cls, "bytes");
+    record_put_text(cls, key, text);
+    return print_json(session, cls);
 }
 
 /* No dot survives, so the path stays inside the folder. The slash is a hidden class's. */
-static char *dump_path(const Session *session, GVariant *cls)
+static char *dump_path(const Session *session, const Value *cls)
 {
     g_autofree char *name = name_of(cls);
     g_autofree char *path = g_strjoin(".", record_text_or(cls, "loader", ""), name, NULL);
@@ -70,7 +71,7 @@ void run_dump(Session *session)
 
 /* Procyon finds nested classes beside the outer one, by their simple names. Its script lets the
  * shell split and expand its arguments. */
-static char *scratch_name(GVariant *cls)
+static char *scratch_name(const Value *cls)
 {
     g_autofree char *name = name_of(cls);
     char *simple = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
@@ -81,7 +82,7 @@ static char *scratch_name(GVariant *cls)
     return g_strconcat("./", simple, ".class", NULL);
 }
 
-static bool save_in(Session *session, const char *folder, GVariant *cls)
+static bool save_in(Session *session, const char *folder, const Value *cls)
 {
     g_autofree char *name = scratch_name(cls);
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -90,7 +91,7 @@ static bool save_in(Session *session, const char *folder, GVariant *cls)
 }
 
 /* The pattern has the class itself among its matches, so it never fails for lack of one. */
-static bool save_family(Session *session, const char *folder, GVariant *cls)
+static bool save_family(Session *session, const char *folder, const Value *cls)
 {
     g_autoptr(GString) query = g_string_new("bytes");
     g_autofree char *name = name_of(cls);
@@ -106,7 +107,7 @@ static bool save_family(Session *session, const char *folder, GVariant *cls)
     return family && save_in(session, folder, cls);
 }
 
-static char *run_procyon(Session *session, const char *folder, GVariant *cls)
+static char *run_procyon(Session *session, const char *folder, const Value *cls)
 {
     g_autofree char *file = scratch_name(cls), *source = NULL, *complaint = NULL;
     /* Without a CLASSPATH, its script would look for its own code among the VM's classes. */
@@ -139,7 +140,7 @@ static void remove_scratch(const char *folder)
     g_rmdir(folder);
 }
 
-static void decompile(Session *session, GVariant *cls)
+static void decompile(Session *session, Value *cls)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("vmdiag-XXXXXX", &error);

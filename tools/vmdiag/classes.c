@@ -1,19 +1,20 @@
 /* The commands `classloader`, `sc` and `sm`. */
 #include "vmdiag.h"
 
-static void print_places(Session *session, GVariant *loader, const char *key, const char *label,
+static void print_places(Session *session, const Value *loader, const char *key, const char *label,
                          int indent)
 {
-    g_autoptr(GPtrArray) places = record_list(loader, key);
+    const GPtrArray *places = record_list(loader, key);
 
     for (guint i = 0; i < places->len; i++) {
-        const char *place = g_variant_get_bytestring(places->pdata[i]);
-        if (session->options.details || !g_str_has_prefix(place, "jrt:"))
-            print_line(session, "%*s  - %s %s", indent, "", label, place);
+        const Value *place = places->pdata[i];
+        if (place->kind == VALUE_TEXT &&
+            (session->options.details || !g_str_has_prefix(place->text->str, "jrt:")))
+            print_line(session, "%*s  - %s %s", indent, "", label, place->text->str);
     }
 }
 
-static void print_loader(Session *session, GVariant *loader, int indent)
+static void print_loader(Session *session, const Value *loader, int indent)
 {
     const char *type = record_text(loader, "class"), *name = record_text(loader, "name");
     g_autofree char *title =
@@ -29,14 +30,14 @@ static void print_loader(Session *session, GVariant *loader, int indent)
 
 static int compare_sizes(const void *a, const void *b)
 {
-    int64_t first = record_int(*(GVariant *const *)a, "classes");
-    int64_t second = record_int(*(GVariant *const *)b, "classes");
+    int64_t first = record_int(*(Value *const *)a, "classes");
+    int64_t second = record_int(*(Value *const *)b, "classes");
 
     return (first < second) - (first > second);
 }
 
 /* The library makes a loader for each method that is often called by reflection. */
-static bool is_folded(const Session *session, GVariant *loader)
+static bool is_folded(const Session *session, const Value *loader)
 {
     return !session->options.details && !session->options.json &&
            g_strcmp0(record_text(loader, "class"), "jdk.internal.reflect.DelegatingClassLoader") ==
@@ -82,7 +83,7 @@ void run_classloader(Session *session)
 }
 
 /* Each is followed by a space. The caller frees it. */
-static char *modifiers_of(GVariant *record)
+static char *modifiers_of(const Value *record)
 {
     g_autofree char *words = record_join(record, "modifiers", " ");
 
@@ -95,9 +96,9 @@ static void print_fact(Session *session, const char *label, const char *value)
         print_line(session, "    %-11s %s", label, value);
 }
 
-static void print_field(Session *session, GVariant *field)
+static void print_field(Session *session, const Value *field)
 {
-    g_autoptr(GVariant) value = g_variant_lookup_value(field, "value", NULL);
+    const Value *value = record_find(field, "value");
     g_autofree char *modifiers = modifiers_of(field), *shown = value_text(value);
 
     print_line(session, "    %-11s %s%s %s%s%s", "field", modifiers,
@@ -105,11 +106,11 @@ static void print_field(Session *session, GVariant *field)
                value ? " = " : "", value ? shown : "");
 }
 
-static void print_details(Session *session, GVariant *cls)
+static void print_details(Session *session, const Value *cls)
 {
     g_autofree char *modifiers = modifiers_of(cls),
                     *interfaces = record_join(cls, "interfaces", ", ");
-    g_autoptr(GPtrArray) fields = record_list(cls, "fields");
+    const GPtrArray *fields = record_list(cls, "fields");
 
     print_line(session, "%s%s %s", modifiers, record_text_or(cls, "kind", "class"),
                record_text_or(cls, "class", "?"));
@@ -125,7 +126,7 @@ static void print_details(Session *session, GVariant *cls)
     text_add_char(session->out, '\n');
 }
 
-static void print_class(Session *session, GVariant *cls)
+static void print_class(Session *session, const Value *cls)
 {
     if (session->options.details)
         print_details(session, cls);
@@ -134,7 +135,7 @@ static void print_class(Session *session, GVariant *cls)
                    record_text_or(cls, "class", "?"));
 }
 
-static void print_method(Session *session, GVariant *method)
+static void print_method(Session *session, const Value *method)
 {
     g_autofree char *modifiers = modifiers_of(method);
 
@@ -142,13 +143,23 @@ static void print_method(Session *session, GVariant *method)
                record_text_or(method, "signature", "?"));
 }
 
-static void search(Session *session, GString *query, void (*print)(Session *, GVariant *))
+typedef struct {
+    void (*print)(Session *session, const Value *match);
+} Search;
+
+static bool print_match(Session *session, Value **match, void *search)
+{
+    if (!*match)
+        return flush_output(session);
+    if (!print_json(session, *match))
+        ((const Search *)search)->print(session, *match);
+    return true;
+}
+
+static void search(Session *session, GString *query, void (*print)(Session *, const Value *))
 {
     query_add_patterns(query, session);
-    g_autoptr(GPtrArray) found = ask(session, query);
-    for (guint i = 0; found && i < found->len; i++)
-        if (!print_json(session, found->pdata[i]))
-            print(session, found->pdata[i]);
+    ask_each(session, query, print_match, &(Search){print});
 }
 
 void run_sc(Session *session)

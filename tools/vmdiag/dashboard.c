@@ -9,57 +9,58 @@ static double percent(int64_t part, int64_t whole)
     return whole > 0 && part > 0 ? round(1000 * (double)part / (double)whole) / 10 : 0;
 }
 
-static double cpu_percent(GVariant *record)
+static double cpu_percent(const Value *record)
 {
-    double value = 0;
-
-    g_variant_lookup(record, "cpu_percent", "d", &value);
-    return value;
+    return record_real(record, "cpu_percent");
 }
 
 static int compare_load(const void *a, const void *b)
 {
-    double first = cpu_percent(*(GVariant *const *)a), second = cpu_percent(*(GVariant *const *)b);
+    double first = cpu_percent(*(Value *const *)a), second = cpu_percent(*(Value *const *)b);
 
     return (first < second) - (first > second);
 }
 
-static GVariant *with_load(GVariant *now, GVariant *earlier, int64_t nanos)
+/* `earlier` may be NULL. */
+static void put_load(Value *now, const Value *earlier, int64_t nanos)
 {
-    int64_t used = record_int(now, "cpu_nanos") - (earlier ? record_int(earlier, "cpu_nanos") : 0);
+    int64_t used = record_int(now, "cpu_nanos") - record_int(earlier, "cpu_nanos");
 
-    return record_with(now, "cpu_percent", g_variant_new_double(percent(used, nanos)));
+    record_put_real(now, "cpu_percent", percent(used, nanos));
+}
+
+GHashTable *threads_by_id(const GPtrArray *threads)
+{
+    GHashTable *by_id = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < threads->len; i++)
+        g_hash_table_insert(by_id, (void *)record_int(threads->pdata[i], "id"), threads->pdata[i]);
+    return by_id;
 }
 
 void rank_threads(GPtrArray *now, const GPtrArray *earlier, int64_t nanos)
 {
-    g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_id = threads_by_id(earlier);
 
-    for (guint i = 0; i < earlier->len; i++)
-        g_hash_table_insert(by_id, (void *)record_int(earlier->pdata[i], "id"), earlier->pdata[i]);
     for (guint i = 0; i < now->len; i++) {
-        g_autoptr(GVariant) thread = now->pdata[i];
-        now->pdata[i] =
-            with_load(thread, g_hash_table_lookup(by_id, (void *)record_int(thread, "id")), nanos);
+        Value *thread = now->pdata[i];
+
+        put_load(thread, g_hash_table_lookup(by_id, (void *)record_int(thread, "id")), nanos);
     }
     g_ptr_array_sort(now, compare_load);
 }
 
-static GVariant *compare_samples(GVariant *now, GVariant *earlier)
+static void compare_samples(Value *now, const Value *earlier)
 {
     int64_t nanos = record_int(now, "uptime_nanos") - record_int(earlier, "uptime_nanos");
-    g_autoptr(GPtrArray) threads = record_list(now, "threads"),
-                         before = record_list(earlier, "threads");
-    g_autoptr(GVariant) loaded = with_load(now, earlier, nanos);
-    GVariantBuilder ranked = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("av"));
+    const Value *threads = record_member(now, "threads", VALUE_LIST);
 
-    rank_threads(threads, before, nanos);
-    for (guint i = 0; i < threads->len; i++)
-        g_variant_builder_add(&ranked, "v", threads->pdata[i]);
-    return record_with(loaded, "threads", g_variant_builder_end(&ranked));
+    put_load(now, earlier, nanos);
+    if (threads)
+        rank_threads(threads->members, record_list(earlier, "threads"), nanos);
 }
 
-static void print_space(Session *session, GVariant *space, int indent)
+static void print_space(Session *session, const Value *space, int indent)
 {
     int64_t used = record_int(space, "used"), limit = record_int(space, "limit");
 
@@ -69,19 +70,16 @@ static void print_space(Session *session, GVariant *space, int indent)
                limit ? size_figure(limit).text : "-", percent(used, limit));
 }
 
-static void print_memory(Session *session, GVariant *sample)
+static void print_memory(Session *session, const Value *sample)
 {
-    g_autoptr(GPtrArray) spaces = record_list(sample, "spaces");
-    g_autoptr(GVariant) heap = record_member(sample, "heap"),
-                        direct = record_member(sample, "direct");
-    g_autoptr(GVariant) metaspace = record_member(sample, "metaspace");
+    const GPtrArray *spaces = record_list(sample, "spaces");
 
     print_line(session, "%-16s %9s %9s %9s %6s", "MEMORY", "USED", "COMMITTED", "LIMIT", "%");
-    print_space(session, heap, 0);
+    print_space(session, record_find(sample, "heap"), 0);
     for (guint i = 0; i < spaces->len; i++)
         print_space(session, spaces->pdata[i], 2);
-    print_space(session, metaspace, 0);
-    print_space(session, direct, 0);
+    print_space(session, record_find(sample, "metaspace"), 0);
+    print_space(session, record_find(sample, "direct"), 0);
 }
 
 /* The rows that are left on a screen that is being refreshed. */
@@ -96,15 +94,15 @@ static guint free_rows(const Session *session)
     return size.ws_row ? (guint)MAX(size.ws_row - used, 1) : G_MAXUINT;
 }
 
-static void print_threads(Session *session, GVariant *sample, bool refreshes)
+static void print_threads(Session *session, const Value *sample, bool refreshes)
 {
-    g_autoptr(GPtrArray) threads = record_list(sample, "threads");
+    const GPtrArray *threads = record_list(sample, "threads");
 
     print_line(session, "%5s %-13s %6s %12s %9s  %s", "ID", "STATE", "%CPU", "CPU TIME",
                "ALLOCATED", "THREAD");
     guint shown = MIN(threads->len, refreshes ? free_rows(session) : G_MAXUINT);
     for (guint i = 0; i < shown; i++) {
-        GVariant *thread = threads->pdata[i];
+        const Value *thread = threads->pdata[i];
         print_line(session, "%5ld %-13s %6.1f %12s %9s  %s", record_int(thread, "id"),
                    record_text_or(thread, "state", ""), cpu_percent(thread),
                    time_figure(record_int(thread, "cpu_nanos")).text,
@@ -115,7 +113,7 @@ static void print_threads(Session *session, GVariant *sample, bool refreshes)
         print_line(session, "and %u more", threads->len - shown);
 }
 
-static void print_sample(Session *session, GVariant *sample, bool refreshes)
+static void print_sample(Session *session, const Value *sample, bool refreshes)
 {
     if (refreshes)
         text_add(session->out, "\033[H\033[J");
@@ -132,12 +130,12 @@ static void print_sample(Session *session, GVariant *sample, bool refreshes)
     print_threads(session, sample, refreshes);
 }
 
-static GVariant *take_sample(Session *session)
+static Value *take_sample(Session *session)
 {
     g_autoptr(GString) query = g_string_new("dashboard");
     g_autoptr(GPtrArray) records = ask(session, query);
 
-    return records && records->len ? g_variant_ref(records->pdata[0]) : NULL;
+    return records && records->len ? g_ptr_array_steal_index(records, 0) : NULL;
 }
 
 void run_dashboard(Session *session)
@@ -146,17 +144,19 @@ void run_dashboard(Session *session)
     int count = options->once ? 1 : options->count;
     bool refreshes =
         count != 1 && session->tool.is_terminal && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    g_autoptr(GVariant) earlier = take_sample(session);
+    g_autoptr(Value) earlier = take_sample(session);
 
     for (int round = 0; earlier && (!count || round < count) && flush_output(session); round++) {
         g_usleep((gulong)1000 * (options->interval ?: round ? DEFAULT_INTERVAL : FIRST_INTERVAL));
-        GVariant *now = take_sample(session);
-        g_autoptr(GVariant) sample = now ? compare_samples(now, earlier) : NULL;
-        if (sample && !print_json(session, sample)) {
+        Value *now = take_sample(session);
+        if (!now)
+            return;
+        compare_samples(now, earlier);
+        if (!print_json(session, now)) {
             text_add(session->out, round && !refreshes ? "\n" : "");
-            print_sample(session, sample, refreshes);
+            print_sample(session, now, refreshes);
         }
-        g_variant_unref(earlier);
+        value_free(earlier);
         earlier = now;
     }
 }

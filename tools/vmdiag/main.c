@@ -84,7 +84,7 @@ static GStrv parse_options(Session *session, char **argv)
                  "  vmdiag 4242 thread -n 3            # its three busiest stacks\n"
                  "  vmdiag 4242 watch Shop price -n 1  # the next call of a method\n");
     g_option_context_add_main_entries(context, entries, NULL);
-    return tool_parse_options(&session->tool, context, (const OptionAlias[]){{NULL, NULL}}, argv);
+    return tool_parse_options(&session->tool, context, NULL, argv);
 }
 
 static bool is_given(const Options *options, const GOptionEntry *entry)
@@ -123,8 +123,10 @@ static void list_vms(Session *session)
 
     for (guint i = 0; i < vms->len; i++) {
         const RunningVm *vm = vms->pdata[i];
-        g_autoptr(GVariant) record = g_variant_ref_sink(g_variant_new_parsed(
-            "{'pid': <%x>, 'command': <%^ay>}", (int64_t)vm->pid, vm->command));
+        g_autoptr(Value) record = record_new();
+
+        record_put_int(record, "pid", vm->pid);
+        record_put_text(record, "command", vm->command);
         if (!print_json(session, record))
             print_line(session, "%d %s", vm->pid, vm->command);
     }
@@ -169,8 +171,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     Session session = {tool_new("vmdiag"), defaults, .out = out};
-    g_auto(GStrv) words = parse_options(&session, argv);
 
+    session.tool.is_monochrome = true;
+    g_auto(GStrv) words = parse_options(&session, argv);
     if (words && words[0])
         run(&session, words);
     else if (words && check_options(&session, "the list of VMs", ""))

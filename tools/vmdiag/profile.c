@@ -9,16 +9,17 @@ typedef struct {
     int64_t start;
 } Profile;
 
-static bool add_samples(Session *session G_GNUC_UNUSED, GVariant *record, void *context)
+static bool add_samples(Session *session G_GNUC_UNUSED, Value **record, void *context)
 {
     const Profile *profile = context;
 
-    if (!record) {
+    if (!*record) {
         progress_show((uint64_t)(g_get_monotonic_time() - profile->start) / 1000);
         return true;
     }
-    const char *stack = record_text_or(record, "stack", "");
-    int64_t count = (intptr_t)g_tree_lookup(profile->counts, stack) + record_int(record, "samples");
+    const char *stack = record_text_or(*record, "stack", "");
+    int64_t count =
+        (intptr_t)g_tree_lookup(profile->counts, stack) + record_int(*record, "samples");
     g_tree_insert(profile->counts, g_strdup(stack), (void *)count);
     return true;
 }
@@ -26,9 +27,10 @@ static bool add_samples(Session *session G_GNUC_UNUSED, GVariant *record, void *
 static gboolean print_stack(void *stack, void *count, void *context)
 {
     Session *session = context;
-    g_autoptr(GVariant) record = g_variant_ref_sink(
-        g_variant_new_parsed("{'stack': <%^ay>, 'samples': <%x>}", stack, (int64_t)count));
+    g_autoptr(Value) record = record_new();
 
+    record_put_text(record, "stack", stack);
+    record_put_int(record, "samples", (int64_t)count);
     if (!print_json(session, record))
         print_line(session, "%s %ld", (const char *)stack, (int64_t)count);
     return false;

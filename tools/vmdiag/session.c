@@ -16,13 +16,12 @@ void print_line(Session *session, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    add_shown_list(session->out, format, arguments);
     va_end(arguments);
-    text_add_escaped(session->out, cf_text(line), ESCAPE_TERMINAL);
     text_add_char(session->out, '\n');
 }
 
-bool print_json(Session *session, GVariant *record)
+bool print_json(Session *session, const Value *record)
 {
     if (session->options.json)
         record_add_json(session->out, record);
@@ -101,14 +100,12 @@ static Progress deliver(Session *session, GByteArray *input, RecordSink *sink, v
             return FINISHED;
         if (size > input->len - at - sizeof size)
             break;
-        g_autoptr(GBytes) bytes = g_bytes_new(input->data + at + sizeof size, size);
-        g_autoptr(GVariant) record =
-            g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_VARDICT, bytes, false));
-        if (!sink(session, record, context))
+        g_autoptr(Value) record = record_decode(input->data + at + sizeof size, size);
+        if (!sink(session, &record, context))
             return FINISHED;
     }
     g_byte_array_remove_range(input, 0, at);
-    return sink(session, NULL, context) ? READING : FINISHED;
+    return sink(session, &(Value *){NULL}, context) ? READING : FINISHED;
 }
 
 static Progress read_records(Session *session, int fd, RecordSink *sink, void *context)
@@ -157,21 +154,26 @@ static bool converse(Session *session, const GString *query, RecordSink *sink, v
            tool_report(&session->tool, STATUS_FINDING, "VM %d has ended, or hung up", session->pid);
 }
 
+bool ask_each(Session *session, const GString *query, RecordSink *sink, void *context)
+{
+    return converse(session, query, sink, context, false);
+}
+
 bool ask_stream(Session *session, const GString *query, RecordSink *sink, void *context)
 {
     return converse(session, query, sink, context, true);
 }
 
-static bool collect(Session *session G_GNUC_UNUSED, GVariant *record, void *records)
+static bool collect(Session *session G_GNUC_UNUSED, Value **record, void *records)
 {
-    if (record)
-        g_ptr_array_add(records, g_variant_ref(record));
+    if (*record)
+        g_ptr_array_add(records, g_steal_pointer(record));
     return true;
 }
 
 GPtrArray *ask(Session *session, const GString *query)
 {
-    g_autoptr(GPtrArray) records = records_new();
+    g_autoptr(GPtrArray) records = values_new();
 
-    return converse(session, query, collect, records, false) ? g_steal_pointer(&records) : NULL;
+    return ask_each(session, query, collect, records) ? g_steal_pointer(&records) : NULL;
 }

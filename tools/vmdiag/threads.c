@@ -3,35 +3,35 @@
 
 enum { DEFAULT_INTERVAL = 200 };
 
-static void print_lock(Session *session, const char *relation, GVariant *lock, const char *rest)
+static void print_lock(Session *session, const char *relation, const Value *lock, const char *rest)
 {
     print_line(session, "      - %s %s@%s%s", relation, record_text_or(lock, "class", "?"),
                record_text_or(lock, "address", "?"), rest);
 }
 
-static void print_locks(Session *session, const char *relation, GVariant *holder, const char *key)
+static void print_locks(Session *session, const char *relation, const Value *holder,
+                        const char *key)
 {
-    g_autoptr(GPtrArray) locks = record_list(holder, key);
+    const GPtrArray *locks = record_list(holder, key);
 
     for (guint i = 0; i < locks->len; i++)
         print_lock(session, relation, locks->pdata[i], "");
 }
 
-static void print_obstacle(Session *session, GVariant *thread, const GPtrArray *all)
+static void print_obstacle(Session *session, const Value *thread, GHashTable *by_id)
 {
-    g_autoptr(GVariant) lock = record_member(thread, "waits_for");
-    g_autofree char *holder = NULL;
+    const Value *lock = record_member(thread, "waits_for", VALUE_RECORD);
+    int64_t id = record_int(thread, "held_by");
+    const Value *owner = g_hash_table_lookup(by_id, (void *)id);
+    g_autofree char *holder =
+        owner ? g_strdup_printf(", held by \"%s\" #%ld", record_text_or(owner, "name", ""), id)
+              : NULL;
 
-    for (guint i = 0; i < all->len && !holder; i++)
-        if (record_int(all->pdata[i], "id") == record_int(thread, "held_by"))
-            holder =
-                g_strdup_printf(", held by \"%s\" #%ld", record_text_or(all->pdata[i], "name", ""),
-                                record_int(thread, "held_by"));
     if (lock)
         print_lock(session, "waits for", lock, holder ?: "");
 }
 
-static void print_frame(Session *session, GVariant *frame)
+static void print_frame(Session *session, const Value *frame)
 {
     const char *file = record_bool(frame, "native")
                            ? "Native Method"
@@ -43,13 +43,11 @@ static void print_frame(Session *session, GVariant *frame)
                record_text_or(frame, "method", "?"), position);
 }
 
-static void print_thread(Session *session, GVariant *thread, const GPtrArray *all)
+static void print_thread(Session *session, const Value *thread, GHashTable *by_id)
 {
-    g_autoptr(GPtrArray) frames = record_list(thread, "frames");
-    double load = 0;
-    g_autofree char *share = g_variant_lookup(thread, "cpu_percent", "d", &load)
-                                 ? g_strdup_printf(", now %.1f%%", load)
-                                 : NULL;
+    const GPtrArray *frames = record_list(thread, "frames");
+    const Value *load = record_member(thread, "cpu_percent", VALUE_DOUBLE);
+    g_autofree char *share = load ? g_strdup_printf(", now %.1f%%", load->real) : NULL;
 
     print_line(session, "\"%s\" #%ld%s %s, CPU %s%s%s", record_text_or(thread, "name", ""),
                record_int(thread, "id"), record_bool(thread, "daemon") ? " daemon" : "",
@@ -59,7 +57,7 @@ static void print_thread(Session *session, GVariant *thread, const GPtrArray *al
     for (guint i = 0; i < frames->len; i++) {
         print_frame(session, frames->pdata[i]);
         if (i == 0)
-            print_obstacle(session, thread, all);
+            print_obstacle(session, thread, by_id);
         print_locks(session, "holds", frames->pdata[i], "locked");
     }
     if (record_int(thread, "depth") > frames->len)
@@ -68,7 +66,7 @@ static void print_thread(Session *session, GVariant *thread, const GPtrArray *al
     text_add_char(session->out, '\n');
 }
 
-static bool is_wanted(const Session *session, GVariant *thread)
+static bool is_wanted(const Session *session, const Value *thread)
 {
     const char *pattern = session->words[0];
     g_autofree char *id = g_strdup_printf("%ld", record_int(thread, "id"));
@@ -105,14 +103,15 @@ void run_thread(Session *session)
 
     if (!threads)
         return;
+    g_autoptr(GHashTable) by_id = threads_by_id(threads);
     for (guint i = 0; i < threads->len; i++) {
-        GVariant *thread = threads->pdata[i];
+        const Value *thread = threads->pdata[i];
         deadlocked += record_bool(thread, "deadlocked");
         if (!is_wanted(session, thread) || (options->count && shown == options->count))
             continue;
         shown++;
         if (!print_json(session, thread))
-            print_thread(session, thread, threads);
+            print_thread(session, thread, by_id);
     }
     if (!options->json && (options->deadlocks || (deadlocked && shown)))
         print_line(session, "Deadlocked threads: %d", deadlocked);

@@ -24,7 +24,7 @@ typedef struct {
 /* Appends a line, which is escaped for a terminal. */
 G_GNUC_PRINTF(2, 3) void print_line(Session *session, const char *format, ...);
 /* Appends `record` as JSON if that was asked for, and else gives false. */
-bool print_json(Session *session, GVariant *record);
+bool print_json(Session *session, const Value *record);
 /* Writes `out`. False when there is no point in going on. */
 bool flush_output(Session *session);
 
@@ -42,16 +42,20 @@ void query_add_switch(GString *query, const char *name, bool is_on);
 /* Adds --loader, --subtypes and the command's words, which are the patterns. */
 void query_add_patterns(GString *query, const Session *session);
 
-/* `record` is borrowed. It is NULL every now and then, to let time be checked. False hangs up. */
-typedef bool RecordSink(Session *session, GVariant *record, void *context);
+/* It may steal `*record`, which is NULL now and then to let time be checked. False hangs up. */
+typedef bool RecordSink(Session *session, Value **record, void *context);
 
-/* Hands the records to `sink` until they end or the user interrupts. False after a report. */
+/* Hands the records to `sink` as they come. False after a report. */
+bool ask_each(Session *session, const GString *query, RecordSink *sink, void *context);
+/* The same, but an interrupt only ends the records. */
 bool ask_stream(Session *session, const GString *query, RecordSink *sink, void *context);
 /* All the records, which the caller owns; NULL after a report. */
 GPtrArray *ask(Session *session, const GString *query);
 
 /* dashboard.c */
 
+/* The caller owns the table, whose keys are the ids themselves. */
+GHashTable *threads_by_id(const GPtrArray *threads);
 /* Gives each thread of `now` its cpu_percent since `earlier`, and puts the busiest first. */
 void rank_threads(GPtrArray *now, const GPtrArray *earlier, int64_t nanos);
 

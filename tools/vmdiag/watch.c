@@ -6,21 +6,21 @@ typedef struct {
     int64_t deadline; /* 0 for none */
 } Watch;
 
-static void print_value(Session *session, const char *label, GVariant *call, const char *key)
+static void print_value(Session *session, const char *label, const Value *call, const char *key)
 {
-    g_autoptr(GVariant) value = g_variant_lookup_value(call, key, NULL);
+    const Value *value = record_find(call, key);
     g_autofree char *text = value_text(value);
 
     if (value)
         print_line(session, "    %-8s %s", label, text);
 }
 
-static void print_call(Session *session, GVariant *call)
+static void print_call(Session *session, const Value *call)
 {
     int64_t millis = record_int(call, "start_millis");
     g_autoptr(GDateTime) start = g_date_time_new_from_unix_local(millis / 1000);
     g_autofree char *time = g_date_time_format(start, "%T");
-    g_autoptr(GPtrArray) arguments = record_list(call, "arguments");
+    const GPtrArray *arguments = record_list(call, "arguments");
 
     print_line(session, "%s.%03ld %s.%s took %s on \"%s\"", time, millis % 1000,
                record_text_or(call, "class", "?"), record_text_or(call, "method", "?"),
@@ -34,8 +34,9 @@ static void print_call(Session *session, GVariant *call)
     print_value(session, "threw", call, "exception");
 }
 
-static bool on_record(Session *session, GVariant *record, void *context)
+static bool on_record(Session *session, Value **next, void *context)
 {
+    const Value *record = *next;
     Watch *watch = context;
 
     if (!record)

@@ -112,7 +112,7 @@ static void add_to_page(const Chart *chart, const char *name, const char *captio
     g_string_append_printf(
         page->body, "<figure%s style=\"width: %dpx\">" CHART_PLACE "<figcaption><b>Figure %u.</b> ",
         chart->width > CHART_WIDTH ? " class=\"wide\"" : "", chart->width, page->figures->len);
-    markup_add(page->body, caption);
+    add_markup(page->body, cf_text(caption));
     text_add(page->body, "</figcaption></figure>\n");
 }
 
@@ -134,7 +134,7 @@ static gboolean edit_drawing(const GMatchInfo *match, GString *out, void *data)
     guint64 index = g_ascii_strtoull(found + 1, NULL, 10);
 
     if (*found == '~' && index < labels->len)
-        markup_add(out, labels->pdata[index]);
+        add_markup(out, cf_text(labels->pdata[index]));
     else if (g_str_equal(found, "<image "))
         text_add(out, "<image style='image-rendering: pixelated' ");
     return FALSE;

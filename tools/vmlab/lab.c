@@ -1,5 +1,4 @@
 #include "lab.h"
-#include <errno.h>
 
 bool fail(GError **error, const char *format, ...)
 {
@@ -10,11 +9,6 @@ bool fail(GError **error, const char *format, ...)
         error, g_error_new_valist(g_quark_from_static_string("vmlab"), 0, format, arguments));
     va_end(arguments);
     return false;
-}
-
-bool fail_on_file(GError **error, const char *verb, const char *path)
-{
-    return fail(error, "cannot %s %s: %s", verb, path, g_strerror(errno));
 }
 
 /* The memory of g_intern_string grows with the square of the number of strings. */

@@ -1,6 +1,7 @@
 /* What all of vmlab shares. A `const char *` that a structure keeps is interned, so it needs no
  * owner and compares by address. */
 #pragma once
+#include "common/output_file.h"
 #include "common/tool.h"
 #include <inttypes.h>
 #include <math.h>
@@ -38,8 +39,6 @@ static inline void points_add(GArray *points, double x, double y)
 
 /* Sets `error`, and gives false. */
 G_GNUC_PRINTF(2, 3) bool fail(GError **error, const char *format, ...);
-/* "cannot VERB PATH", with the reason that errno gives. */
-bool fail_on_file(GError **error, const char *verb, const char *path);
 
 /* NULL gives NULL. */
 const char *intern(const char *text);

@@ -63,7 +63,7 @@ bool lines_next_object(Lines *lines, Tool *tool, GError **error)
                         lines->number);
         lines->object = parse_after_tear(lines);
     }
-    return lines->object || (ferror(lines->file) && fail_on_file(error, "read", lines->path));
+    return lines->object || (ferror(lines->file) && fail_with_errno(error, "read", lines->path));
 }
 
 bool lines_expect(const Lines *lines, const char *format, int version, GError **error)

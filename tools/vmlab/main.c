@@ -1,8 +1,6 @@
 /* vmlab: runs experiments on VMs, and reports them. See docs/vmlab.md. */
 #include "report.h"
 #include "runner.h"
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define DEFAULT_RESULTS "vmlab.jsonl"
 
@@ -35,14 +33,14 @@ static const struct {
 typedef struct {
     char *study[G_N_ELEMENTS(study_options)];
     GStrv baselines;
-    char *job, *output, *format, *figures, *reference, *colour;
+    char *job, *output, *format, *figures, *reference;
     gboolean json, csv, quiet;
 } Options;
 
 static void options_clear(Options *options)
 {
-    char *const texts[] = {options->job,     options->output,    options->format,
-                           options->figures, options->reference, options->colour};
+    char *const texts[] = {options->job, options->output, options->format, options->figures,
+                           options->reference};
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -65,7 +63,6 @@ typedef struct {
 
 static GStrv parse_options(Tool *tool, char **argv, Options *options)
 {
-    static const OptionAlias aliases[] = {{"--color", "--color=always"}, {NULL, NULL}};
     g_autoptr(GOptionContext) context =
         g_option_context_new("run|minheap|jobs|report [FILE...] [-- JAVA-ARGUMENTS]");
     const GOptionEntry entries[] = {
@@ -84,7 +81,6 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
          "Write each chart as an SVG file too", "FOLDER"},
         {"relative-to", 0, 0, G_OPTION_ARG_FILENAME, &options->reference,
          "Divide times by this configuration's (default: the first)", "NAME"},
-        {"color", 0, 0, G_OPTION_ARG_FILENAME, &options->colour, "auto, always or never", "WHEN"},
         G_OPTION_ENTRY_NULL,
     };
 
@@ -113,7 +109,7 @@ static GStrv parse_options(Tool *tool, char **argv, Options *options)
         g_option_context_add_main_entries(context, entry, NULL);
     }
     g_option_context_add_main_entries(context, entries, NULL);
-    return tool_parse_options(tool, context, aliases, argv);
+    return tool_parse_options(tool, context, NULL, argv);
 }
 
 static bool settle_format(Task *task, GError **error)
@@ -155,31 +151,21 @@ static bool settle_command(Task *task, char **arguments, GError **error)
 static bool check_output(const Task *task, const char *input, GError **error)
 {
     const char *output = task->options->output;
-    struct stat a, b;
 
-    if (!output)
-        return true;
-    if (stat(output, &a) == 0 && stat(input, &b) == 0 && a.st_dev == b.st_dev &&
-        a.st_ino == b.st_ino)
+    if (is_same_file(output, input))
         return fail(error, "the report would replace %s", input);
-    g_autofree char *folder = g_path_get_dirname(output);
-    return access(g_file_test(output, G_FILE_TEST_EXISTS) ? output : folder, W_OK) == 0 ||
-           fail_on_file(error, "write", output);
+    return !output || output_check(output, error);
 }
 
 static bool deliver(const Task *task, Page *page, const char *title, GError **error)
 {
     const char *path = task->options->output;
+    OutputFile output = {0};
 
-    if (!page_finish(page, title, error))
+    if (!page_finish(page, title, error) || (path && !output_begin(&output, path, error)))
         return false;
-    if (!path) {
-        tool_write(task->tool, page->body);
-        return true;
-    }
-    g_autoptr(FILE) file = fopen(path, "we");
-    return (file && fputs(page->body->str, file) >= 0 && fflush(file) == 0) ||
-           fail_on_file(error, "write", path);
+    tool_write(task->tool, page->body);
+    return output_end(&output, !task->tool->output_lost, error);
 }
 
 static const char *stem_of(const char *path)
@@ -243,7 +229,7 @@ static bool report(const Task *task, GError **error)
         g_auto(Lines) lines = {file, .path = *path};
 
         if (!file)
-            return fail_on_file(error, "read", *path);
+            return fail_with_errno(error, "read", *path);
         if (!check_output(task, *path, error))
             return false;
         bool has_lines = lines_next_object(&lines, task->tool, error);
@@ -388,9 +374,9 @@ int main(int argc, char **argv)
     Task task = {&tool, &options, .argv = argv, .java = count < argc ? argv + count + 1 : NULL,
                  .sections = sections};
 
-    tool.is_terminal &= !options.output;
-    if (arguments && tool_choose_colour(&tool, options.colour) &&
-        !perform(&task, arguments, &error))
+    if (options.output)
+        tool_redirect(&tool);
+    if (arguments && !perform(&task, arguments, &error))
         tool_report(&tool, STATUS_ERROR, "%s", error->message);
     return tool.status;
 }

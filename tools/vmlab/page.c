@@ -54,7 +54,7 @@ static void add_block(Page *page, const char *tag, Style look, const char *text)
 {
     if (page->format == FORMAT_HTML) {
         g_string_append_printf(page->body, "<%s>", tag);
-        markup_add(page->body, text);
+        add_markup(page->body, cf_text(text));
         g_string_append_printf(page->body, "</%s>\n", tag);
     } else if (page->format == FORMAT_TEXT) {
         text_add(page->body, page->body->len && look == STYLE_HEADING ? "\n" : "");
@@ -101,7 +101,7 @@ bool page_has_charts(const Page *page)
 static bool save_figures(const Page *page, char *const *drawings, GError **error)
 {
     if (g_mkdir_with_parents(page->figure_folder, 0777) != 0)
-        return fail_on_file(error, "make", page->figure_folder);
+        return fail_with_errno(error, "make", page->figure_folder);
     for (guint i = 0; i < page->figures->len; i++) {
         g_autofree char *name = g_str_to_ascii(page->figures->pdata[i], "C");
         const char *path =

@@ -32,7 +32,7 @@ static bool open_files(Process *process, GError **error)
     }
     FILE *input = process->files[CHILD_INPUT];
     return (fputs(process->input ?: "", input) >= 0 && fseek(input, 0, SEEK_SET) == 0) ||
-           fail_on_file(error, "write in", g_get_tmp_dir());
+           fail_with_errno(error, "write in", g_get_tmp_dir());
 }
 
 static void prepare_child(void *data)

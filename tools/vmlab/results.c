@@ -176,7 +176,7 @@ bool results_resume(Results *results, const char *path, Tool *tool, GError **err
 
     results->path = path;
     if (!file)
-        return errno == ENOENT || fail_on_file(error, "read", path);
+        return errno == ENOENT || fail_with_errno(error, "read", path);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return fail(error, "%s is not a regular file, so it cannot keep results", path);
     /* The line that another writer has half written is not torn. */
@@ -188,7 +188,7 @@ bool results_resume(Results *results, const char *path, Tool *tool, GError **err
 bool results_open_for_adding(Results *results, GError **error)
 {
     results->descriptor = open(results->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    return results->descriptor >= 0 || fail_on_file(error, "write", results->path);
+    return results->descriptor >= 0 || fail_with_errno(error, "write", results->path);
 }
 
 static bool ends_in_torn_line(int descriptor)
@@ -220,7 +220,7 @@ const Result *results_add(Results *results, const char *line, GError **error)
 {
     bool is_kept =
         (flock(results->descriptor, LOCK_EX) == 0 && append(results->descriptor, line)) ||
-        fail_on_file(error, "write", results->path);
+        fail_with_errno(error, "write", results->path);
 
     flock(results->descriptor, LOCK_UN);
     if (!is_kept)

@@ -60,7 +60,8 @@ const Setting *section_find(const Section *section, const char *key)
 
 typedef struct {
     GPtrArray *sections;
-    Section *section; /* the one being read */
+    GHashTable *places; /* of the headings so far, by their interned text */
+    Section *section;   /* the one being read */
     const char *place, *folder;
 } Reader;
 
@@ -78,9 +79,11 @@ static bool read_heading(Reader *reader, char *heading, GError **error)
             error,
             "a section is [study], [program NAME], [baseline NAME] or [variant NAME], not [%s%s%s]",
             word, *name ? " " : "", name);
-    for (EACH(const Section, other, reader->sections))
-        if (other->kind == kind && other->name == name && other->place)
-            return fail(error, "this section is already at %s", other->place);
+    const char *title = words("%s %s", kinds[kind].word, name);
+    const char *earlier = g_hash_table_lookup(reader->places, title);
+    if (earlier)
+        return fail(error, "this section is already at %s", earlier);
+    g_hash_table_insert(reader->places, (void *)title, (void *)reader->place);
     reader->section = kind == SECTION_STUDY
                           ? reader->sections->pdata[0]
                           : sections_add(reader->sections, kind, name, NULL, reader->folder);
@@ -157,10 +160,11 @@ bool sections_read(GPtrArray *sections, const char *path, GError **error)
     g_auto(Lines) lines = {.file = file};
 
     if (!file)
-        return fail_on_file(error, "read", path);
+        return fail_with_errno(error, "read", path);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *absolute = realpath(folder, NULL);
-    Reader reader = {.sections = sections, .folder = intern(absolute ?: folder)};
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    Reader reader = {sections, places, .folder = intern(absolute ?: folder)};
     while (lines_next(&lines)) {
         reader.place = words("%s:%zu", path, lines.number);
         if (!g_utf8_validate_len(lines.text, lines.length, NULL))
@@ -175,7 +179,7 @@ bool sections_read(GPtrArray *sections, const char *path, GError **error)
             return false;
         }
     }
-    return !ferror(file) || fail_on_file(error, "read", path);
+    return !ferror(file) || fail_with_errno(error, "read", path);
 }
 
 bool setting_fail(const Setting *setting, GError **error, const char *format, ...)
@@ -246,11 +250,12 @@ bool setting_words(const Setting *setting, GStrv *value, GError **error)
 bool setting_list(const Setting *setting, GPtrArray *items, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(setting->value, ",", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
     for (char **part = parts; *part; part++) {
         const char *item = intern(g_strstrip(*part));
 
-        if (g_ptr_array_find(items, item, NULL))
+        if (*item && !g_hash_table_add(seen, (void *)item))
             return setting_fail(setting, error, "%s has \"%s\" twice", setting->key, item);
         if (*item)
             g_ptr_array_add(items, (void *)item);
@@ -260,6 +265,5 @@ bool setting_list(const Setting *setting, GPtrArray *items, GError **error)
 
 const char *setting_path(const Setting *setting, const char *path)
 {
-
     return g_path_is_absolute(path) ? intern(path) : words("%s/%s", setting->folder, path);
 }

@@ -57,6 +57,7 @@ static bool parse_heap(const char *text, Heap *heap)
 static bool read_heaps(GPtrArray *heaps, const Setting *setting, GError **error)
 {
     g_autoptr(GPtrArray) items = g_ptr_array_new();
+    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     Heap heap;
 
     if (!setting_list(setting, items, error))
@@ -67,9 +68,8 @@ static bool read_heaps(GPtrArray *heaps, const Setting *setting, GError **error)
                                 "a heap is a size from 2m to 28g, a multiple of the smallest heap "
                                 "such as 1.5x, or default; not \"%s\"",
                                 item);
-        for (EACH(const Heap, other, heaps))
-            if (other->label == heap.label)
-                return setting_fail(setting, error, "heap has %s twice", heap.label);
+        if (!g_hash_table_add(labels, (void *)heap.label))
+            return setting_fail(setting, error, "heap has %s twice", heap.label);
         g_ptr_array_add(heaps, g_memdup2(&heap, sizeof heap));
     }
     return true;
@@ -191,20 +191,43 @@ static bool add_program(GPtrArray *programs, const Section *section, const Secti
     return true;
 }
 
-static bool check_size(const Study *study, GError **error)
+static guint count_sections(const GPtrArray *sections, SectionKind kind)
 {
-    double count = (double)study->programs->len * study->configurations->len * study->heaps->len *
-                   (study->launches + study->warmup);
+    guint count = 0;
+
+    for (EACH(const Section, section, sections))
+        count += section->kind == kind;
+    return count;
+}
+
+static bool check_size(const Study *study, guint programs, guint configurations, GError **error)
+{
+    double count =
+        (double)programs * configurations * study->heaps->len * (study->launches + study->warmup);
 
     return count <= MOST_IN_A_STUDY ||
-           fail(error, "the study has %.0f launches, and the limit is %d", count, MOST_IN_A_STUDY);
+           fail(error, "the study has %.0f launches or more, and the limit is %d", count,
+                MOST_IN_A_STUDY);
+}
+
+static bool read_counts(Study *study, const Section *common, GError **error)
+{
+    static const Setting default_heap = {.key = "heap", .value = "default"};
+
+    return read_heaps(study->heaps, section_find(common, "heap") ?: &default_heap, error) &&
+           setting_count(section_find(common, "launches"), 1, MOST_LAUNCHES, &study->launches,
+                         error) &&
+           setting_count(section_find(common, "warmup"), 0, MOST_LAUNCHES, &study->warmup, error) &&
+           setting_count(section_find(common, "seed"), 0, UINT32_MAX, &study->seed, error);
 }
 
 bool study_build(Study *study, const GPtrArray *sections, GError **error)
 {
-    static const Setting default_heap = {.key = "heap", .value = "default"};
     const Section *common = sections->pdata[0];
     const Setting *machine = section_find(common, "machine");
+    guint programs = count_sections(sections, SECTION_PROGRAM);
+    guint least_configurations = MAX(count_sections(sections, SECTION_VARIANT), 1) +
+                                 count_sections(sections, SECTION_BASELINE);
 
     *study = (Study){
         .programs = g_ptr_array_new_with_free_func(program_free),
@@ -214,17 +237,16 @@ bool study_build(Study *study, const GPtrArray *sections, GError **error)
         .seed = 1,
         .machine = machine_describe(machine ? machine->value : NULL),
     };
+    if (!programs)
+        return fail(error, "the study has no [program NAME] section");
+    /* The size comes first, as the rest reads each program's files and starts each baseline. */
+    if (!read_counts(study, common, error) ||
+        !check_size(study, programs, least_configurations, error))
+        return false;
     for (EACH(const Section, section, sections))
         if (section->kind == SECTION_PROGRAM &&
             !add_program(study->programs, section, common, error))
             return false;
-    if (!study->programs->len)
-        return fail(error, "the study has no [program NAME] section");
-    return read_heaps(study->heaps, section_find(common, "heap") ?: &default_heap, error) &&
-           setting_count(section_find(common, "launches"), 1, MOST_LAUNCHES, &study->launches,
-                         error) &&
-           setting_count(section_find(common, "warmup"), 0, MOST_LAUNCHES, &study->warmup, error) &&
-           setting_count(section_find(common, "seed"), 0, UINT32_MAX, &study->seed, error) &&
-           (study->configurations = configurations_build(sections, error)) &&
-           check_size(study, error);
+    study->configurations = configurations_build(sections, error);
+    return study->configurations && check_size(study, programs, study->configurations->len, error);
 }

@@ -138,14 +138,6 @@ void table_write_text(const Table *table, const Tool *tool, GString *out)
     }
 }
 
-void markup_add(GString *out, const char *text)
-{
-    g_autofree char *safe = shown(text);
-    g_autofree char *markup = g_markup_escape_text(safe, -1);
-
-    text_add(out, markup);
-}
-
 void table_write_html(const Table *table, GString *out)
 {
     g_autofree bool *is_shown = g_new(bool, table->columns->len);
@@ -162,7 +154,7 @@ void table_write_html(const Table *table, GString *out)
                 continue;
             g_string_append_printf(out, "<%s%s>", tag,
                                    is_numeric(table, column) ? " class=\"n\"" : "");
-            markup_add(out, field(table, row, column));
+            add_markup(out, cf_text(field(table, row, column)));
             g_string_append_printf(out, "</%s>", tag);
         }
         text_add(out, "</tr>\n");
@@ -171,24 +163,13 @@ void table_write_html(const Table *table, GString *out)
 }
 
 /* A spreadsheet would run a text that starts like a formula, even in quotes. */
-static void add_csv_text(GString *out, const char *text)
-{
-    g_autofree char *safe = shown(text);
-    char first = safe[strspn(safe, " ")];
-
-    text_add(out, first && strchr("=+-@", first) ? "\"'" : "\"");
-    for (const char *at = safe; *at; at++)
-        text_add_bytes(out, *at == '"' ? "\"\"" : at, 1 + (*at == '"'));
-    text_add_char(out, '"');
-}
-
 void table_write_csv(const Table *table, GString *out)
 {
     for (size_t row = 0; row < table->marks->len; row++) {
         for (size_t column = 0; column < table->columns->len; column++) {
             const char *text = field(table, row, column);
 
-            (row && *text && !is_numeric(table, column) ? add_csv_text : text_add)(out, text);
+            (row && *text && !is_numeric(table, column) ? add_csv_field : text_add)(out, text);
             text_add_char(out, column + 1 < table->columns->len ? ',' : '\n');
         }
     }

@@ -31,6 +31,3 @@ void table_write_html(const Table *table, GString *out);
 void table_write_csv(const Table *table, GString *out);
 /* An array of objects. */
 void table_write_json(const Table *table, const char *key, Json *json);
-
-/* For HTML and SVG. */
-void markup_add(GString *out, const char *text);

@@ -10,7 +10,9 @@ static bool can_be_virtual(const IrGraph *graph, const IrNode *node)
 {
     if (node->op == IR_NEW_ARRAY)
         return allocation_size(node) && node->inputs[0]->value <= LONGEST_ARRAY;
-    return ir_may_stay(graph, node->cls) && ir_field_count(node->cls) <= MOST_FIELDS;
+    /* The size comes first, as counting thousands of fields at each site is slow. */
+    return ir_may_stay(graph, node->cls) && node->cls->instance_size <= 16 * MOST_FIELDS &&
+           ir_field_count(node->cls) <= MOST_FIELDS;
 }
 
 static void walk(Walker *w)
