@@ -5,25 +5,10 @@ The two take turns. A case's figure is the median of its pairs' ratios; above 1,
 
 import argparse
 import statistics
-import subprocess
-import tempfile
-import time
-from pathlib import Path
 
 from classfile.parity import EVERYTHING, HERE, of_files, of_jar, of_module
 from support import JDK, compile_java, jar, tool
-from support.processes import environment
-
-
-def sample(command: list[object]) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of CPU, and peak MiB."""
-    with tempfile.NamedTemporaryFile() as usage:
-        start = time.perf_counter()
-        subprocess.run(["time", "-f%U %S %M", "-o", usage.name, *command], check=True,
-                       stdout=subprocess.DEVNULL, env=environment())
-        seconds = time.perf_counter() - start
-        user, system, peak = map(float, Path(usage.name).read_text().split())
-    return seconds, user + system, peak / 1024
+from support.timing import sample
 
 
 def main() -> None:

@@ -2,7 +2,6 @@
 verifying adds to real programs in modvm. The two sides of a ratio take turns."""
 
 import argparse
-import resource
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from classfile.assembler import save
 from support import JAVA, MODVM, TESTS, Result, class_path, compile_java, jar, run, tool
 from support.cases import run_case
 from support.suites import Suite
+from support.timing import children_cpu_seconds
 from verify.extremes import EXTREMES
 
 ASM = [jar(f"asm{part}") for part in ("", "-tree", "-analysis", "-util")]
@@ -20,16 +20,19 @@ WARM_ROUNDS = 8
 
 def measure(action: Callable[..., Result], *arguments: object) -> tuple[float, float]:
     """Seconds on the clock, and of CPU."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    seconds = action(*arguments).check().seconds
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    before = children_cpu_seconds()
+    return action(*arguments).check().seconds, children_cpu_seconds() - before
+
+
+def asm_command(path: Path, *libraries: Path) -> list[object]:
+    """The number of rounds must follow."""
+    driver = compile_java(TESTS / "bench" / "verify", classpath=ASM)
+    return [JAVA, "-cp", class_path(driver, *ASM, path, *libraries), "AsmVerify", path]
 
 
 def against_asm(options: argparse.Namespace) -> None:
-    driver = compile_java(TESTS / "bench" / "verify", classpath=ASM)
     for path in jar("guava"), jar("clojure"):
-        asm = [JAVA, "-cp", class_path(driver, *ASM, path), "AsmVerify", path]
+        asm = asm_command(path)
         runs = [(measure(run, tool("cfverify"), path), measure(run, *asm, 1))
                 for _ in range(options.pairs)]
         for column, name in enumerate(["clock", "CPU"]):

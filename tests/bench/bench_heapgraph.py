@@ -9,9 +9,9 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from bench_cfdump import sample
 from heapgraph.real import paused, visualvm_command
 from support import tool
+from support.timing import sample
 
 OBJECTS_PER_SESSION = 6.4
 

@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from bench_cfdump import sample
 from support import tool
+from support.timing import sample
 from vmlab.lab_files import MIB, MILLI, events, result, write_lines
 
 
