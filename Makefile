@@ -1,4 +1,4 @@
-# make [MODE=release|debug|sanitize] [BUILD=folder]; `make help` lists the targets.
+# make [MODE=release|debug|sanitize|thread] [BUILD=folder]; `make help` lists the targets.
 MAKEFLAGS += $(if $(filter 0,$(MAKELEVEL)),--jobs=$(shell nproc)) --no-builtin-rules
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -14,7 +14,8 @@ FLAGS_release := -O2 -g
 FLAGS_debug := -Og -g3
 FLAGS_sanitize := -O1 -g -DJVMKIT_SANITIZE -fsanitize=address,undefined \
     -fno-sanitize-recover=undefined -fno-omit-frame-pointer
-MODE_FLAGS := $(or $(FLAGS_$(MODE)),$(error MODE is one of release, debug and sanitize))
+FLAGS_thread := -O1 -g -fsanitize=thread -Wno-tsan
+MODE_FLAGS := $(or $(FLAGS_$(MODE)),$(error MODE is one of release, debug, sanitize and thread))
 
 # Libraries' headers count as system headers, so that warnings are about our code alone.
 pkg_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))

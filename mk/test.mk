@@ -19,3 +19,7 @@ soak: built
 
 bench: built
 	@$(WITH_SETTINGS) $(PYTHON) tests/bench/bench_$(BENCH).py $(ARGS)
+
+ifeq ($(MODE),thread)
+$(BUILD)/bin/modvm: $(call objects,tests/vm/races/glib_locks.c)
+endif

@@ -132,7 +132,7 @@ static void run_initializer(VmThread *thread, VmClass *cls, const VmClass *subty
 
 static bool initialize(VmThread *thread, VmClass *cls, const VmClass *subtype)
 {
-    if (vm_is_initialized(cls) || __atomic_load_n(&cls->initializer, __ATOMIC_RELAXED) == thread)
+    if (vm_is_initialized(cls) || cls->initializer == thread)
         return true;
     if (!vm_check_depth(thread, subtype ? 0 : ROOM_FOR_SUPERTYPES) || !vm_link_class(thread, cls))
         return false;

@@ -12,7 +12,7 @@ from pathlib import Path
 from .paths import BUILD, JDK, MODE
 
 DEFAULT_TIMEOUT = 120
-SLOWDOWN = {"release": 1, "debug": 4, "sanitize": 10}[MODE]
+SLOWDOWN = {"release": 1, "debug": 4, "sanitize": 10, "thread": 20}[MODE]
 USER_SETTINGS = {"CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
 

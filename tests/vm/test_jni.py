@@ -8,7 +8,7 @@ import pytest
 from support import BUILD, JAVA, JDK, TESTS, compile_c, compile_java, run
 
 SOURCES = TESTS / "vm" / "jni"
-LIBRARY_SOURCES = [SOURCES / "natives.c", SOURCES / "members.c", SOURCES / "exhaustion.c"]
+LIBRARY_SOURCES = [SOURCES / f"{name}.c" for name in ("natives", "members", "exhaustion", "exports")]
 OUR_LIBJVM = BUILD / "lib" / "jvmkit" / "libjvm.so"
 STOCK_LIBJVM = JDK / "lib" / "server" / "libjvm.so"
 # The stock VM cannot run with the sanitizers.
@@ -45,6 +45,16 @@ def test_library_matches_java(modvm, engine, options, paths, expected):
 def test_stack_and_heap_run_out_in_native_frames(modvm, java, engine, paths):
     program = ["-Xmx16m", *paths, "Exhaustion"]
     assert modvm(f"--engine={engine}", *program).check().stdout == java(*program).check().stdout
+
+
+def test_exports_that_only_c_reaches(modvm, java, paths):
+    assert modvm(*paths, "Exports").check().stdout == java(*paths, "Exports").check().stdout
+
+
+def test_a_library_goes_with_its_loader(modvm, java, paths):
+    actual = modvm(*paths, "Isolated", "again").check().stdout
+    assert actual.endswith("loaded again\n")
+    assert actual == java(*paths, "Isolated", "again").check().stdout
 
 
 def test_find_class_uses_the_loader_of_the_library(modvm, java, paths):

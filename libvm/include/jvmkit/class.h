@@ -48,7 +48,7 @@ struct VmClass {
     VmClass *_Atomic array_class;
     VmClass *_Atomic nest_host;
     _Atomic uint32_t *resolved; /* for each pool entry, what it resolved to, narrowed; or 0 */
-    VmThread *initializer;
+    VmThread *_Atomic initializer;
     VmHandle initialization_error;
     VmClass *next_in_arena;
 };

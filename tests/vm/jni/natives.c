@@ -14,7 +14,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved UNUSED)
     loading_vm = vm;
     SAY("future version: %d", (*vm)->GetEnv(vm, (void **)&env, 0x7f0000));
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10);
-    class_at_load = JNI(NewGlobalRef, JNI(FindClass, "Natives"));
+    class_at_load = JNI(NewWeakGlobalRef, JNI(FindClass, "Natives"));
     return JNI_VERSION_10;
 }
 
