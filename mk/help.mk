@@ -4,6 +4,7 @@ make demo         build, dump a class and run a Java program
 make test         run the tests; TESTS='...' goes to pytest
 make test-full    the same, with the slow tests
 make soak         run Tomcat under load for SOAK_SECONDS, and check that nothing grows
+make races        run programs with many threads on a build with ThreadSanitizer
 make bench        time the VM against java; ARGS=--help lists the options
                   BENCH= picks another benchmark: $(patsubst tests/bench/bench_%.py,%,$(wildcard tests/bench/bench_*.py))
 make lint         check with clang-format, clang-tidy and flake8
@@ -17,7 +18,7 @@ make packages     install the Debian packages that the build needs
 make clean        remove $(BUILD)/
 
 demo, test, test-full, bench, lint, format, deb and fuzz first install the Debian packages they lack.
-Settings: MODE=release|debug|sanitize  BUILD=folder  CC=compiler  JDK=folder
+Settings: MODE=release|debug|sanitize|thread  BUILD=folder  CC=compiler  JDK=folder
           PREFIX=folder  DESTDIR=folder  MAINTAINER='Name <address>'
 endef
 

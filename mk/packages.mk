@@ -8,6 +8,7 @@ LISTS_lint := $(call package_lists,lint)
 LISTS_format := $(LISTS_lint)
 LISTS_test := $(filter-out $(call package_lists,lint bench*),$(call package_lists,*))
 LISTS_soak := $(LISTS_test)
+LISTS_races := $(LISTS_test)
 LISTS_test-full := $(LISTS_test) $(call package_lists,optional/breadth optional/corpus optional/visualvm)
 LISTS_bench := $(LISTS_test) $(call package_lists,bench*) \
     $(if $(findstring breadth,$(ARGS)),$(call package_lists,optional/breadth)) \

@@ -7,7 +7,7 @@ WITH_SETTINGS = JVMKIT_BUILD=$(abspath $(BUILD)) JVMKIT_MODE=$(MODE) JVMKIT_JDK=
     JVMKIT_CC='$(CC) $(MODE_FLAGS)' PYTHONPATH=$(CURDIR)/tests
 PYTEST = $(WITH_SETTINGS) $(PYTHON) -m pytest -q -n $(shell nproc)
 
-.PHONY: test test-full soak bench
+.PHONY: test test-full soak races run-races bench
 test: built
 	@$(PYTEST) -m 'not full' $(TESTS)
 
@@ -19,6 +19,15 @@ soak: built
 
 bench: built
 	@$(WITH_SETTINGS) $(PYTHON) tests/bench/bench_$(BENCH).py $(ARGS)
+
+# ThreadSanitizer needs addresses that are not random, and must see GLib's allocations and locks.
+# The boot image is made with the default engine, which it cannot follow.
+races: packages
+	+@G_SLICE=always-malloc TSAN_OPTIONS=report_bugs=0 setarch -R \
+	    $(AGAIN) MODE=thread BUILD=$(BUILD)/thread run-races
+
+run-races: all
+	@$(PYTEST) tests/vm/races/find_races.py $(TESTS)
 
 ifeq ($(MODE),thread)
 $(BUILD)/bin/modvm: $(call objects,tests/vm/races/glib_locks.c)

@@ -21,7 +21,7 @@ void vm_remember_slot(const VmRef *slot)
 static void remember_if_tracked(const VmRef *slot, const VmRef *end)
 {
     for (; slot < end; slot++)
-        if (vm_zone_of(*slot) & VM_ZONE_TRACKED)
+        if (vm_zone_of(__atomic_load_n(slot, __ATOMIC_ACQUIRE)) & VM_ZONE_TRACKED)
             vm_remember_slot(slot);
 }
 

@@ -43,7 +43,8 @@ VM_INLINE bool try_mark(VmRef ref)
 
 VM_INLINE void mark_slot(void *worker, VmRef *slot)
 {
-    VmRef ref = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    /* The object's zone may have been given its flags just before the program stored it. */
+    VmRef ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
 
     if (try_mark(ref))
         work_push(&((Worker *)worker)->stack, ref);

@@ -14,7 +14,7 @@ typedef struct {
     const char *name, *descriptor;
 } KnownMethod;
 
-VmClass *vm_known[VM_KNOWN_CLASS_COUNT];
+VmClass *_Atomic vm_known[VM_KNOWN_CLASS_COUNT];
 VmOffsets vm_offsets;
 
 #define AS_NAME(id, name) name,

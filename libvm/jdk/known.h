@@ -189,7 +189,7 @@ typedef struct {
 #undef AS_OFFSET
 
 /* Each entry of these two is set when the boot loader defines its class, and is 0 until then. */
-extern VmClass *vm_known[VM_KNOWN_CLASS_COUNT];
+extern VmClass *_Atomic vm_known[VM_KNOWN_CLASS_COUNT];
 extern VmOffsets vm_offsets;
 
 const char *vm_known_name(VmKnownClass id);

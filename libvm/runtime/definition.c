@@ -195,7 +195,7 @@ static void settle_in(VmClass *cls, VmArena *home, const VmDefinition *definitio
     cls->is_hidden = definition->is_hidden;
     cls->is_trusted = definition->is_trusted;
     cls->nest_host = definition->nest_host ? definition->nest_host : cls->is_hidden ? cls : NULL;
-    cls->lk.loader = cls->loader = definition->loader;
+    cls->lk.loader = definition->loader;
 }
 
 static VmClass *derive(VmThread *thread, VmArena *home, const VmDefinition *definition)
@@ -211,6 +211,7 @@ static VmClass *derive(VmThread *thread, VmArena *home, const VmDefinition *defi
     cls->type = 'L';
     cls->lk.file = file;
     cls->lk.access = file->access;
+    cls->loader = definition->loader;
     settle_in(cls, home, definition);
     if (!name_class(thread, cls, definition) || !vm_load_supertypes(thread, arena, cls) ||
         !check_package(thread, cls))

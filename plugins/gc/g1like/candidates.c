@@ -80,7 +80,7 @@ void g1_drop_candidates(void)
 
 void g1_remember(VmRef *slot)
 {
-    VmRef ref = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    VmRef ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
 
     if ((vm_zone_of(ref) & (VM_ZONE_TRACKED | VM_ZONE_YOUNG)) != VM_ZONE_TRACKED)
         return;

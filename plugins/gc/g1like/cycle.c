@@ -58,7 +58,7 @@ static void end_phase(const char *name, Phase next)
 
 static void remember_slot(G_GNUC_UNUSED void *context, VmRef *slot)
 {
-    if (vm_zone_of(*slot) & VM_ZONE_TRACKED)
+    if (vm_zone_of(__atomic_load_n(slot, __ATOMIC_ACQUIRE)) & VM_ZONE_TRACKED)
         g1_remember(slot);
 }
 
