@@ -80,6 +80,17 @@ static IrNode *fold_shift(IrFolder *f, IrNode *node, IrNode *a, int64_t distance
     return node;
 }
 
+static IrNode *fold_mask(IrFolder *f, IrNode *node, IrNode *a, int64_t mask)
+{
+    if (mask == -1 || (mask > 0 && !(mask & ((uint64_t)mask + 1)) && lies_in(f, a, 0, mask)))
+        return a;
+    if (mask > 0 && a->op == IR_NARROW && mask <= (a->kind == 'B' ? UINT8_MAX : UINT16_MAX))
+        return ir_binary_with(f, IR_AND, first_of(a), mask);
+    if (mask > 0 && mask <= INT32_MAX && a->op == IR_CONVERT && first_of(a)->type == IR_INT)
+        return ir_unary(f, IR_CONVERT, IR_LONG, ir_binary_with(f, IR_AND, first_of(a), mask));
+    return node;
+}
+
 static IrNode *fold_with_constant(IrFolder *f, IrNode *node, IrNode *a, IrNode *constant)
 {
     int64_t b = constant->value;
@@ -102,9 +113,7 @@ static IrNode *fold_with_constant(IrFolder *f, IrNode *node, IrNode *a, IrNode *
     case IR_REM:
         return b == 1 || b == -1 ? ir_number(f->graph, a->type, 0) : node;
     case IR_AND:
-        return !b                                                                      ? constant
-               : b == -1 || (b > 0 && !(b & ((uint64_t)b + 1)) && lies_in(f, a, 0, b)) ? a
-                                                                                       : node;
+        return b ? fold_mask(f, node, a, b) : constant;
     case IR_OR:
     case IR_XOR:
         return b ? node : a;

@@ -43,6 +43,7 @@ static void drop_checkpoints(IrGraph *graph)
 void ir_optimize(IrGraph *graph, void (*remove_allocations)(IrGraph *graph))
 {
     simplify(graph);
+    run(graph, IR_STEP_FLATTEN, ir_flatten);
     if (remove_allocations)
         remove_allocations(graph);
     drop_checkpoints(graph);
@@ -54,6 +55,7 @@ void ir_optimize(IrGraph *graph, void (*remove_allocations)(IrGraph *graph))
     run(graph, IR_STEP_SELECT, ir_select);
     run(graph, IR_STEP_VECTORIZE, ir_vectorize);
     run(graph, IR_STEP_UNROLL, ir_unroll);
+    run(graph, IR_STEP_WIDEN, ir_widen);
     run(graph, IR_STEP_COARSEN, ir_coarsen);
     if (ir_does(graph, IR_STEP_DIVIDE))
         run(graph, IR_STEP_DIVIDE, ir_divide);

@@ -57,7 +57,7 @@ static bool simplify_guard(Walk *w, IrNode *guard)
     return false;
 }
 
-/* The node that leaves for the interpreter, if nothing else happens from this block on. */
+/* The node that leaves unresolved code to the interpreter, if nothing else happens from here on. */
 static const IrNode *only_exit(const IrBlock *block)
 {
     const IrNode *node = block->first;
@@ -66,7 +66,7 @@ static const IrNode *only_exit(const IrBlock *block)
         node = block->successors[0]->first;
     if (node->op == IR_CHECKPOINT)
         node = node->next;
-    return node->op == IR_DEOPTIMIZE ? node : NULL;
+    return node->op == IR_DEOPTIMIZE && node->cause.reason == IR_REASON_UNRESOLVED ? node : NULL;
 }
 
 /* A guard does not divide its block, and may move out of a loop. A loop's own test stays. */

@@ -25,6 +25,7 @@ static const Pass passes[] = {
     {"hoist", ir_hoist},        {"ranges", ir_check_ranges_early},
     {"select", ir_select},      {"vectorize", ir_vectorize},
     {"unroll", ir_unroll},      {"divide", ir_divide},
+    {"flatten", ir_flatten},    {"widen", ir_widen},
     {"coarsen", ir_coarsen},    {"optimize", optimize},
     {"virtualize", virtualize},
 };

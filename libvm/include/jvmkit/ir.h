@@ -135,6 +135,7 @@ enum {
     X(EXCEPTION, "exception")   /* a handler that has not been needed before */ \
     X(LOOP_CHECK, "loop-check") /* a check that was moved before its loop */ \
     X(LOOP_RANGE, "loop-range") /* the same, for a loop's range checks */ \
+    X(WIDE_RANGE, "wide-range") /* a range check that stands for later ones too */ \
     X(LIBRARY, "library")       /* a case that the expansion of a library method leaves out */ \
     X(RARE, "rare")             /* what is always left to the interpreter */ \
     X(STRESS, "stress")
@@ -204,7 +205,8 @@ enum {
     IR_CLASS_ASKED = 1 << 9,  /* `cls` is as good as the host can make it */
     IR_COMPLETE = 1 << 10,    /* a phi that has all its inputs, though the graph is not whole */
     IR_WEAK = 1 << 11,        /* a load of a referent */
-    IR_PUNNED = 1 << 12,      /* an access, as `kind`, to some primitive array or to no object */
+    IR_PUNNED = 1 << 12,      /* an access, as `kind`, to some primitive array or to no object;
+                                 or a back end's conversion of an int that it takes as unsigned */
     IR_SPLIT_INDEX = 1 << 13, /* the index adds a constant to a number that is not negative */
     IR_DISPLACED = 1 << 14,   /* a back end has moved that constant to `value`, over `holder` */
 };

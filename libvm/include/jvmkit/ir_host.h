@@ -136,6 +136,7 @@ struct IrHost {
     X(NUMBER,    "number",    "compute equal values once") \
     X(CHECKS,    "checks",    "remove null, type and range checks that must pass") \
     X(LOADS,     "loads",     "remove loads whose value is at hand") \
+    X(FLATTEN,   "flatten",   "replace a loop of a few known turns by copies of its body") \
     X(SCALARS,   "scalars",   "replace objects that do not escape by their fields") \
     X(LOCKS,     "locks",     "remove locks on objects that stay on their thread") \
     X(STACK,     "stack",     "allocate on the stack what only callees get") \
@@ -144,6 +145,7 @@ struct IrHost {
     X(SELECT,    "select",    "turn unpredictable branches into conditional moves") \
     X(VECTORIZE, "vectorize", "use vector instructions for simple counted loops") \
     X(UNROLL,    "unroll",    "unroll small counted loops") \
+    X(WIDEN,     "widen",     "check only the ends of a run of nearby indices") \
     X(COARSEN,   "coarsen",   "keep a lock that would be taken again at once") \
     X(DIVIDE,    "divide",    "divide by constants with multiplication") \
     X(FUSE,      "fuse",      "fuse loads with their null checks and their users")
@@ -173,11 +175,13 @@ bool ir_prefers_bytecode(const LkMethod *method);
 
 /* Folds, numbers values, and removes checks, loads and branches, in one walk. */
 void ir_simplify(IrGraph *graph);
+void ir_flatten(IrGraph *graph);
 void ir_hoist(IrGraph *graph);
 void ir_check_ranges_early(IrGraph *graph);
 void ir_select(IrGraph *graph);
 void ir_vectorize(IrGraph *graph);
 void ir_unroll(IrGraph *graph);
+void ir_widen(IrGraph *graph);
 void ir_coarsen(IrGraph *graph);
 /* ir_simplify once more, with divisions by constants turned into multiplications. */
 void ir_divide(IrGraph *graph);

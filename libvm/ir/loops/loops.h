@@ -61,10 +61,13 @@ typedef struct {
 
 /* False unless the loop is a header that tests the phi, and one more block. */
 bool find_simple_loop(Loop *l, WideLoop *wide);
+/* The same, if it usually makes enough turns for a copy to pay. */
+bool find_long_loop(Loop *l, WideLoop *wide);
 /* Where the copy must stop. It is made at the folder's place. */
 IrNode *wide_limit(WideLoop *wide, uint32_t width);
 /* Makes the blocks and the phis, and moves the folder into the body. */
 void open_wide_loop(WideLoop *wide, IrNode *limit, uint32_t width);
+void start_copies(WideLoop *wide);
 IrNode *copy_of(IrNode *node, void *context);
 /* Copies a node to the folder's place. */
 void copy_node(WideLoop *wide, const IrNode *node);

@@ -226,7 +226,7 @@ static bool vectorize(Loop *l)
     Plan plan = {.l = l};
     WideLoop *wide = &plan.wide;
 
-    if (!find_simple_loop(l, wide) || wide->counted.stride != 1 || !make_plan(&plan))
+    if (!find_long_loop(l, wide) || wide->counted.stride != 1 || !make_plan(&plan))
         return false;
     uint32_t width = l->graph->host->vector_size / plan.lane_size;
     IrNode *limit = limit_if_apart(&plan, wide_limit(wide, width));

@@ -11,9 +11,14 @@ bool find_simple_loop(Loop *l, WideLoop *wide)
 
     *wide = (WideLoop){.original = l};
     return l->loop->end == header->order + 2 && header->predecessor_count == 2 &&
-           l->last_certain->last->op == IR_GOTO && turns_of(l) >= FEWEST_TURNS &&
-           find_counted(l, counted) && counted->test == header->last &&
-           counted->tested == counted->phi && llabs(counted->stride) <= LARGEST_STRIDE;
+           l->last_certain->last->op == IR_GOTO && find_counted(l, counted) &&
+           counted->test == header->last && counted->tested == counted->phi &&
+           llabs(counted->stride) <= LARGEST_STRIDE;
+}
+
+bool find_long_loop(Loop *l, WideLoop *wide)
+{
+    return turns_of(l) >= FEWEST_TURNS && find_simple_loop(l, wide);
 }
 
 /* The copy tests strictly, and the limit is kept from wrapping. */
@@ -31,6 +36,14 @@ IrNode *wide_limit(WideLoop *wide, uint32_t width)
     limit = ir_binary_with(f, stride > 0 ? IR_MAX : IR_MIN, limit,
                            (stride > 0 ? INT32_MIN : INT32_MAX) + margin);
     return ir_binary_with(f, IR_SUB, limit, margin);
+}
+
+void start_copies(WideLoop *wide)
+{
+    IrGraph *graph = wide->original->graph;
+
+    wide->copied_ids = graph->node_count;
+    wide->copies = ir_array(graph, IrNode *, graph->node_count);
 }
 
 IrNode *copy_of(IrNode *node, void *context)
@@ -86,8 +99,7 @@ void open_wide_loop(WideLoop *wide, IrNode *limit, uint32_t width)
 {
     IrGraph *graph = wide->original->graph;
 
-    wide->copied_ids = graph->node_count;
-    wide->copies = ir_array(graph, IrNode *, graph->node_count);
+    start_copies(wide);
     make_blocks(wide, width);
     IR_EACH_PHI(wide->original->loop->header, phi) {
         IrNode *copy = wide->copies[phi->id] = ir_phi_new(graph, wide->header, phi->type);

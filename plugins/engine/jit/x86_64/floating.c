@@ -129,6 +129,10 @@ void emit_conversion(Generator *g, IrNode *node)
     } else {
         Operand operand = use_any(g, node->inputs[0]);
         Register result = define_over(g, node);
+        if (node->flags & IR_PUNNED) {
+            move(g, IR_INT, in(result), operand);
+            return;
+        }
         if (ir_is_integer(node->type)) {
             encode(g->as, node->type == IR_LONG ? MOVSXD : LOAD, result, operand);
             return;

@@ -65,6 +65,26 @@ static bool split_indices(IrGraph *graph)
     return changed;
 }
 
+/* An int in a register has zeros above it already. */
+static bool mark_unsigned(IrNode *node)
+{
+    IrNode *a = node->input_count ? node->inputs[0] : NULL;
+
+    if (node->type != IR_LONG || !a)
+        return false;
+    if (node->op == IR_CONVERT && a->type == IR_INT && a->op == IR_AND &&
+        ir_is_constant(a->inputs[1]) && a->inputs[1]->value >= 0)
+        node->flags |= IR_PUNNED;
+    if (node->op != IR_AND || !ir_is(node->inputs[1], UINT32_MAX) || a->op != IR_CONVERT ||
+        a->inputs[0]->type != IR_INT)
+        return false;
+    node->op = IR_CONVERT;
+    node->flags |= IR_PUNNED;
+    node->inputs[0] = a->inputs[0];
+    node->input_count = 1;
+    return true;
+}
+
 static bool has_warm_call(const IrGraph *graph, const IrLoop *loop)
 {
     for (uint32_t i = loop->header->order; i < loop->end; i++)
@@ -167,6 +187,8 @@ static bool suits(const IrNode *load, const IrNode *user)
         return features.is_modern;
     if (load->op == IR_LENGTH || load->op == IR_CLASS_OF || lk_type_size(load->kind) >= 4)
         return true;
+    if (user->op == IR_AND)
+        return lk_type_size(load->kind) == 1 && ir_is(user->inputs[1], UINT8_MAX);
     return lk_type_size(load->kind) == 1 && is_comparison(user) && user->condition <= IR_NE &&
            ir_is_constant(user->inputs[1]) &&
            user->inputs[1]->value == (int8_t)user->inputs[1]->value;
@@ -176,9 +198,11 @@ static void fuse_operand(IrNode *user)
 {
     bool is_arithmetic = (user->op >= IR_ADD && user->op <= IR_XOR && user->op != IR_REM &&
                           (user->op != IR_DIV || is_in_xmm(user->type)));
-    uint32_t first = is_comparison(user) || ir_has(user, IR_COMMUTES) ? 0 : 1;
+    bool converts = user->op == IR_CONVERT && ir_is_integer(user->inputs[0]->type);
+    uint32_t first = converts || is_comparison(user) || ir_has(user, IR_COMMUTES) ? 0 : 1;
 
-    for (uint32_t i = 2; (is_arithmetic || is_comparison(user)) && i-- > first;) {
+    for (uint32_t i = converts ? 1 : 2;
+         (is_arithmetic || converts || is_comparison(user)) && i-- > first;) {
         IrNode *input = user->inputs[i];
         if (input->use_count != 1 || input->block != user->block)
             continue;
@@ -213,7 +237,11 @@ static void drop_idle_poll(const IrGraph *graph)
 void lower(IrGraph *graph)
 {
     drop_idle_poll(graph);
-    if (split_indices(graph))
+    bool changed = split_indices(graph);
+    IR_EACH_BLOCK(graph, block)
+        IR_EACH_NODE(block, node)
+            changed |= mark_unsigned(node);
+    if (changed)
         ir_sweep(graph);
     IR_EACH_BLOCK(graph, block)
         mark_fresh_stores(block);

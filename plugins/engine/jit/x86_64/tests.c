@@ -11,7 +11,7 @@ static void compare_masked(Generator *g, const IrNode *masked)
     IrNode *a = masked->inputs[swaps], *b = masked->inputs[!swaps];
 
     if (is_immediate(b)) {
-        test_immediate(g->as, b->value == (b->value & INT8_MAX) ? OF_BYTES : size, use_any(g, a),
+        test_immediate(g->as, b->value == (b->value & UINT8_MAX) ? OF_BYTES : size, use_any(g, a),
                        immediate(b));
     } else {
         Register mask = use(g, b);
