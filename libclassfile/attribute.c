@@ -113,6 +113,22 @@ static uint32_t original_bci(const CfCode *code, uint32_t bci)
     return code->origins && bci < code->length ? code->origins[bci] : bci;
 }
 
+static int32_t bisect_lines(const CfAttribute *table, uint32_t bci)
+{
+    const uint8_t *rows = table->data + 2;
+    size_t low = 0, high = (table->length - 2) / 4;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (cf_u2(rows + 4 * middle) <= bci)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? cf_u2(rows + 4 * (low - 1) + 2) : -1;
+}
+
 int32_t cf_code_line(const CfCode *code, uint32_t bci)
 {
     int32_t line = -1;
@@ -124,6 +140,8 @@ int32_t cf_code_line(const CfCode *code, uint32_t bci)
 
         if (table->kind != CF_ATTR_LINE_NUMBER_TABLE)
             continue;
+        if (code->has_sorted_lines)
+            return bisect_lines(table, bci);
         for (uint32_t at = 2; at + 4 <= table->length; at += 4) {
             uint32_t start = cf_u2(table->data + at);
 

@@ -170,6 +170,23 @@ static bool read_handlers(Parser *parser, CfReader *reader, CfCode *code)
     return true;
 }
 
+/* A short table is searched quickly in any order, so it is not read here. */
+static bool has_sorted_lines(CfAttributes attributes)
+{
+    enum { LONG_TABLE = 256 };
+    const CfAttribute *table = cf_attribute_find(attributes, CF_ATTR_LINE_NUMBER_TABLE);
+
+    if (!table || table->length < LONG_TABLE)
+        return false;
+    for (const CfAttribute *other = table + 1; other < attributes.items + attributes.count; other++)
+        if (other->kind == CF_ATTR_LINE_NUMBER_TABLE)
+            return false;
+    for (uint32_t at = 6; at + 4 <= table->length; at += 4)
+        if (cf_u2(table->data + at) <= cf_u2(table->data + at - 4))
+            return false;
+    return true;
+}
+
 static bool read_code(Parser *parser, CfMember *method)
 {
     const CfAttribute *attribute = cf_attribute_find(method->attributes, CF_ATTR_CODE);
@@ -184,10 +201,12 @@ static bool read_code(Parser *parser, CfMember *method)
     code->bytes = cf_read_bytes(&reader, code->length);
     if (!reader.failed)
         method->code = code;
-    return (intact(parser, &reader) && read_handlers(parser, &reader, code) &&
-            read_attributes(parser, &reader, CF_IN_CODE, &code->attributes) &&
-            finished(parser, &reader)) ||
-           within(parser, "the Code attribute");
+    if (!intact(parser, &reader) || !read_handlers(parser, &reader, code) ||
+        !read_attributes(parser, &reader, CF_IN_CODE, &code->attributes) ||
+        !finished(parser, &reader))
+        return within(parser, "the Code attribute");
+    code->has_sorted_lines = has_sorted_lines(code->attributes);
+    return true;
 }
 
 static bool read_members(Parser *parser, CfReader *reader, CfPlace place, const CfMember **table,

@@ -72,6 +72,8 @@ LIVE_MODES = {
     "vmdiag {pid} dump Crowd*": "",
     "vmdiag {pid} watch Crowd tick --count=1": "",
     "vmdiag {pid} heapdump --overwrite ours.hprof": "jcmd {hotspot} GC.heap_dump -overwrite dump",
+    "vmdiag {pid} profile --wall --seconds=0.1": "",
+    "vmdiag {pid} jad Crowd": "",
     "heapgraph --pid {pid}": "",
 }
 REPORT_MODES = {f"vmlab report --format={form} {{results}}": ""
@@ -79,11 +81,13 @@ REPORT_MODES = {f"vmlab report --format={form} {{results}}": ""
 
 GROUPS: list[tuple[dict[str, Input], dict[str, str]]] = [
     (CLASSES, CLASS_MODES),
-    ({"oracle": oracle}, {"cfescape --oracle=run.oracle {jar}": ""}),
+    ({"oracle": oracle}, {"cfescape --oracle=run.oracle {jar}": "",
+                          "cfescape --graph --method=main {jar}": ""}),
     (HEAPS, HEAP_MODES),
     ({"live": live}, LIVE_MODES),
     (RESULTS, REPORT_MODES),
-    ({"plan": plan}, {"vmlab jobs long.ini": "", "vmlab run short.ini": ""}),
+    ({"plan": plan}, {"vmlab jobs long.ini": "", "vmlab run short.ini": "",
+                      "vmlab minheap short.ini": ""}),
 ]
 
 

@@ -49,6 +49,16 @@ def shaped(make: Callable[[int], shapes.Classes], count: int, folder: Path,
 
 
 @contextmanager
+def many_jars(folder: Path, scale: int) -> Iterator[Words]:
+    """Each class of the input calls one in a library, and a library has ten."""
+    files = list(shapes.files(shapes.wide_hierarchy(1000 * scale)).items())
+    own, others = files[::2] + files[-1:], files[1::2]
+    for start in range(0, len(others), 10):
+        save(folder / "lib" / f"{start}.jar", archive(dict(others[start:start + 10])))
+    yield class_words(folder, dict(own), "Main", folder / "lib" / "*")
+
+
+@contextmanager
 def oracle(folder: Path, scale: int) -> Iterator[Words]:
     path = save(folder / "input.jar", archive(shapes.files(shapes.deep_hierarchy(30 * scale))))
     run(MODVM, "--escape-oracle=run.oracle", "-cp", path, "Main", cwd=folder).check()
@@ -107,6 +117,7 @@ CLASSES: dict[str, Input] = {
     "long method": partial(shaped, shapes.long_method, 380),
     "deep": partial(shaped, shapes.deep_hierarchy, 90),
     "wide": partial(shaped, shapes.wide_hierarchy, 500),
+    "many jars": many_jars,
 }
 HEAPS: dict[str, Input] = {shape: partial(heap, shape)
                            for shape in ("graph", "grid", "list", "array", "loaders")}

@@ -46,7 +46,7 @@ def huge_class(count: int) -> Classes:
 
 
 def long_method(count: int) -> Classes:
-    """Each of `count` branches may put a new object at the head of a list."""
+    """Each of `count` lines may put a new object at the head of a list."""
     c = constructible("Main")
     c.member(0, "next", OBJECT_TYPE)
     link = (new(c, "Main") + DUP + ALOAD_1
@@ -54,9 +54,11 @@ def long_method(count: int) -> Classes:
     step = ALOAD_0 + IFNULL + u2(3 + len(link)) + link
     frames = [b"\xfc" + u2(2 + len(step)) + b"\x07" + u2(c.named(CLASS, OBJECT))]
     frames += [bytes([len(step) - 1])] * (count - 1)
+    lines = [u2(2 + n * len(step), n + 1) for n in range(count)]
     c.member(PUBLIC | STATIC, "main", MAIN,
              c.code(ALOAD_0 + ASTORE_1 + step * count + RETURN,
-                    attributes=[c.attribute("StackMapTable", table(frames))]))
+                    attributes=[c.attribute("StackMapTable", table(frames)),
+                                c.attribute("LineNumberTable", table(lines))]))
     return {"Main": c}
 
 

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from assembler import (CLASS, FLOAT, METHOD, PUBLIC, RETURN, STATIC, STRING, Assembler, archive,
-                       save, u2, u4)
+                       save, table, u2, u4)
 from specimens import HOSTILE_TEXT, specimens
 from support import JDK, ROOT, TESTS, class_path, compile_java, jar, tool
 
@@ -262,3 +262,19 @@ def test_diff_of_code_accounts_for_every_line(cfdump, tmp_path, seed, length):
     assert removed and added and before - removed == after - added
     if length < 1000:
         assert (before - removed).total() == longest_common_length(*bodies)
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+def test_long_table_of_lines(run_tool, tmp_path, order):
+    """One that is sorted is searched in another way."""
+    for name, changed in ("old", -1), ("new", 150):
+        c = Assembler()
+        rows = [u2(bci, 9999 if bci == changed else 1000 + bci) for bci in range(3, 300, 3)]
+        c.member(STATIC, "m", "()V", c.code(bytes(300) + b"\xb1", attributes=[
+            c.attribute("LineNumberTable", table(list(order(rows))))]))
+        save(tmp_path / name / "Odd.class", c)
+    shown = json.loads(run_tool("cfverify", "--frames", "--json", "old").check().stdout)
+    assert [frame.get("line") for frame in shown["methods"][0]["frames"]] == \
+        [None] * 3 + [1000 + min(bci // 3 * 3, 297) for bci in range(3, 301)]
+    changes = re.findall(r"^([-+]) +(.*)", run_tool("cfdump", "--diff", "old", "new").stdout, re.M)
+    assert changes == [("-", "line 1150"), ("+", "line 9999")]

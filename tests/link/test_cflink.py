@@ -201,3 +201,13 @@ def test_bad_usage(arguments, message, cflink, tmp_path):
     (tmp_path / "empty").mkdir()
     result = cflink(*arguments)
     assert (result.returncode, result.stdout) == (2, "") and message in result.stderr
+
+
+@pytest.mark.parametrize("path", ["a.jar:b:c.jar", "b:a.jar:c.jar", "empty:c.jar:b:a.jar"])
+def test_folders_and_jars_are_searched_in_order(cflink, tmp_path, path):
+    for folder in "b", "empty":
+        (tmp_path / folder).mkdir()
+    (tmp_path / "b" / "C.class").write_bytes(empty_class("C", "From_b"))
+    for name in "ac":
+        write_jar(tmp_path / f"{name}.jar", {"C.class": empty_class("C", f"From_{name}")})
+    assert f"From_{path.removeprefix('empty:')[0]}" in cflink("-cp", path, "--layout", "C").stderr

@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *labels;
     const CfMember *method; /* that the walk is in */
     uint32_t *method_labels;
+    uint32_t lines_passed; /* the bytes of a sorted table that are about earlier instructions */
 } Canon;
 
 static bool is_attribute(const CfScope *scope, const char *name)
@@ -162,16 +163,21 @@ static void add_constant(Canon *c, uint32_t index)
 
 static void add_lines(Canon *c, const CfInstruction *instruction)
 {
-    CfAttributes attributes = c->method->code->attributes;
+    const CfCode *code = c->method->code;
 
-    for (uint32_t i = 0; i < attributes.count; i++) {
-        const CfAttribute *table = &attributes.items[i];
+    if (instruction->bci == 0)
+        c->lines_passed = 0;
+    for (uint32_t i = 0; i < code->attributes.count; i++) {
+        const CfAttribute *table = &code->attributes.items[i];
 
-        for (uint32_t at = 2; table->kind == CF_ATTR_LINE_NUMBER_TABLE && at + 4 <= table->length;
-             at += 4) {
+        for (uint32_t at = 2 + c->lines_passed;
+             table->kind == CF_ATTR_LINE_NUMBER_TABLE && at + 4 <= table->length; at += 4) {
             if (cf_u2(table->data + at) - instruction->bci < instruction->length) {
                 new_line(c);
                 g_string_append_printf(c->out, "line %u", cf_u2(table->data + at + 2));
+                c->lines_passed += code->has_sorted_lines ? 4 : 0;
+            } else if (code->has_sorted_lines) {
+                break;
             }
         }
     }

@@ -14,6 +14,7 @@ typedef struct Call {
 typedef struct Usage {
     Class *cls;
     GPtrArray *calls;     /* of Call */
+    GHashTable *call_of;  /* from a method to its Call; NULL until there is one */
     GPtrArray *instances; /* its instantiated subclasses, itself included; only when following */
     Place creation;       /* of an instance of this very class; its class is NULL without one */
 } Usage;
@@ -29,6 +30,7 @@ static void call_free(void *data)
 void usage_free(void *usage)
 {
     g_ptr_array_unref(((Usage *)usage)->calls);
+    g_clear_pointer(&((Usage *)usage)->call_of, g_hash_table_unref);
     g_ptr_array_unref(((Usage *)usage)->instances);
     g_free(usage);
 }
@@ -38,7 +40,7 @@ static Usage *usage_of(Check *check, Class *cls)
     if (!cls->usage) {
         cls->usage = g_new(Usage, 1);
         *cls->usage =
-            (Usage){cls, g_ptr_array_new_with_free_func(call_free), g_ptr_array_new(), {0}};
+            (Usage){cls, g_ptr_array_new_with_free_func(call_free), .instances = g_ptr_array_new()};
         g_ptr_array_add(check->usages, cls->usage);
     }
     return cls->usage;
@@ -121,12 +123,15 @@ static Call *call_for(Check *check, const Resolution *resolution)
 {
     Usage *usage = usage_of(check, resolution->cls);
 
-    for (guint i = 0; i < usage->calls->len; i++)
-        if (((Call *)usage->calls->pdata[i])->method == resolution->method)
-            return usage->calls->pdata[i];
-    Call *call = g_new(Call, 1);
+    if (!usage->call_of)
+        usage->call_of = g_hash_table_new(NULL, NULL);
+    Call *call = g_hash_table_lookup(usage->call_of, resolution->method);
+    if (call)
+        return call;
+    call = g_new(Call, 1);
     *call = (Call){resolution->method, resolution->kind, g_array_new(false, false, sizeof(Place))};
     g_ptr_array_add(usage->calls, call);
+    g_hash_table_insert(usage->call_of, call->method, call);
     for (guint i = 0; i < usage->instances->len; i++)
         follow(check, usage->instances->pdata[i], call->method, call->kind);
     return call;

@@ -9,6 +9,8 @@ struct ClassPath {
     Search *search;
     const Source *jdk; /* NULL with --boot-class-path */
     const GPtrArray *sources;
+    GHashTable *first_archives; /* from a file's name to 1 + the place in `sources` that has it */
+    GArray *folders;            /* the other places, whose files are not listed */
     GMutex lock;
     GHashTable *entries; /* name to Entry, or to NULL when there is no such class */
 };
@@ -102,9 +104,16 @@ static Entry *look_up(const ClassPath *path, const char *name)
 
     if (module)
         return read_entry(path->jdk, module, file, name);
-    for (uint32_t i = 0; !entry && i < path->sources->len; i++)
-        entry = read_entry(path->sources->pdata[i], NULL, file, name);
-    return entry;
+    guint archive = GPOINTER_TO_UINT(g_hash_table_lookup(path->first_archives, file)) - 1;
+    for (guint i = 0; !entry && i < path->folders->len; i++) {
+        guint folder = g_array_index(path->folders, guint, i);
+
+        entry =
+            folder < archive ? read_entry(path->sources->pdata[folder], NULL, file, name) : NULL;
+    }
+    return entry || archive == G_MAXUINT
+               ? entry
+               : read_entry(path->sources->pdata[archive], NULL, file, name);
 }
 
 static bool recall(ClassPath *path, const char *key, Entry **entry)
@@ -194,6 +203,24 @@ static const GPtrArray *open_sources(ClassPath *path, char *const *arguments)
     return search_class_path(path->search, (char **)first->pdata);
 }
 
+/* Asking each of hundreds of jars for each class would take longer than all the rest. */
+static void index_sources(ClassPath *path)
+{
+    for (guint i = 0; i < path->sources->len; i++) {
+        const Source *source = path->sources->pdata[i];
+
+        if (source_is_folder(source)) {
+            g_array_append_val(path->folders, i);
+            continue;
+        }
+        g_autoptr(GPtrArray) files = source_list(source, NULL);
+        for (guint k = 0; k < files->len; k++)
+            if (!g_hash_table_contains(path->first_archives, files->pdata[k]))
+                g_hash_table_insert(path->first_archives, g_steal_pointer(&files->pdata[k]),
+                                    GUINT_TO_POINTER(i + 1));
+    }
+}
+
 ClassPath *class_path_new(const SearchOptions *options, char *const *arguments, GError **error)
 {
     g_autoptr(ClassPath) path = g_new0(ClassPath, 1);
@@ -202,16 +229,21 @@ ClassPath *class_path_new(const SearchOptions *options, char *const *arguments, 
     path->options.release = options->release ? options->release : JAVA_RELEASE;
     path->search = search_new(&path->options);
     path->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
+    path->first_archives = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    path->folders = g_array_new(false, false, sizeof(guint));
     g_mutex_init(&path->lock);
     if (!options->boot_class_path && !(path->jdk = search_jdk(path->search, error)))
         return NULL;
     path->sources = open_sources(path, arguments);
+    index_sources(path);
     return g_steal_pointer(&path);
 }
 
 void class_path_free(ClassPath *path)
 {
     g_hash_table_unref(path->entries);
+    g_hash_table_unref(path->first_archives);
+    g_array_unref(path->folders);
     search_free(path->search);
     g_mutex_clear(&path->lock);
     g_free(path);

@@ -142,6 +142,7 @@ typedef struct {
     uint16_t max_stack, max_locals;
     const CfHandler *handlers;
     uint32_t handler_count;
+    bool has_sorted_lines; /* one long LineNumberTable, whose indices strictly ascend */
     CfAttributes attributes;
     const uint16_t *origins; /* once subroutines are inlined: each index's original; else NULL */
 } CfCode;
