@@ -50,7 +50,7 @@ public class Soak {
         connector.setProperty("minSpareThreads", "" + SERVER_THREADS);
         connector.setProperty("maxThreads", "" + SERVER_THREADS);
         tomcat.setConnector(connector);
-        tomcat.getEngine().setBackgroundProcessorDelay(1);
+        tomcat.getEngine().setBackgroundProcessorDelay(-1); // Tomcat warns if that thread is in an application that reloads
         return tomcat;
     }
 
@@ -78,6 +78,7 @@ public class Soak {
         Logger.getLogger("").setLevel(Level.WARNING);
         Tomcat tomcat = server();
         StandardContext shop = deploy(tomcat, "shop"), passing = deploy(tomcat, "passing");
+        shop.setBackgroundProcessorDelay(1);
         tomcat.start();
         int port = tomcat.getConnector().getLocalPort();
         var sessions = (ManagerBase) shop.getManager();
