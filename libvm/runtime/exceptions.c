@@ -1,14 +1,18 @@
 #include "runtime/exceptions.h"
 #include "diagnose/heap_dump.h"
 #include "jdk/backtrace.h"
+#include "jdk/host.h"
 #include "runtime/calls.h"
 #include "runtime/heap.h"
 #include "runtime/loaders.h"
 #include "runtime/log.h"
 #include "runtime/modules.h"
+#include "runtime/options.h"
 #include "runtime/text.h"
 #include "runtime/threads.h"
 #include <jvmkit/compiler.h>
+
+enum { OUT_OF_MEMORY_STATUS = 3 };
 
 /* Thrown when not even an error fits on the heap. */
 static VmHandle last_resort_error;
@@ -154,6 +158,10 @@ void vm_throw_out_of_memory(VmThread *thread, const char *message)
     }
     record->is_out_of_memory = true;
     vm_dump_on_out_of_memory(thread, message);
+    if (vm_options.exits_on_out_of_memory) {
+        vm_print(stdout, "Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+        vm_exit(OUT_OF_MEMORY_STATUS);
+    }
     throw_bare_error(thread, VM_OUT_OF_MEMORY_ERROR, message);
     record->is_out_of_memory = false;
 }

@@ -2,6 +2,7 @@
 #include "runtime/log.h"
 #include "runtime/options.h"
 #include "runtime/plugins.h"
+#include "runtime/tunings.h"
 #include "trace/tracer.h"
 #include <jvmkit/compiler.h>
 
@@ -399,6 +400,7 @@ static const Option options[] = {
     {"-XX:?HeapDumpOnOutOfMemoryError", NULL, set_flag, &vm_options.dumps_on_out_of_memory, "write one when memory first runs out"},
     {"-XX:HeapDumpPath=", "FILE|FOLDER", set_path, &vm_options.heap_dump_path, "where that one goes"},
     {"-XX:HeapDumpGzipLevel=", "N", set_gzip_level, NULL, "compress both kinds, at a level from 1 to 9"},
+    {"-XX:?ExitOnOutOfMemoryError", NULL, set_flag, &vm_options.exits_on_out_of_memory, "exit with status 3 when the heap or metaspace runs out"},
     {"-XX:?DisableAttachMechanism", NULL, set_flag, &vm_options.disables_attach, "keep jcmd, vmdiag and the like out"},
     {"-XX:?UsePerfData", NULL, set_flag, &vm_options.uses_perf_data, "let jps and vmdiag list this VM"},
 
@@ -408,57 +410,13 @@ static const Option options[] = {
     {"-Xcheck:jni", NULL, refuse, "checked mode of JNI", NULL},
     {"-Xlog", "", refuse, "unified logging; use --log=TOPIC,...", NULL},
     {"-XX:StartFlightRecording", "", refuse, "flight recorder", NULL},
-    {"-XX:+ExitOnOutOfMemoryError", NULL, refuse, "exit on a full heap", NULL},
-};
-
-/* These only tune the inside of HotSpot, so a program means the same without them. */
-static const char *const harmless[] = {
-    "-server", "-client", "-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xdebug", "-Xnoclassgc",
-    "--illegal-access=*", "-XX:SharedArchiveFile=*",
-    "-XX:?TieredCompilation", "-XX:TieredStopAtLevel=*", "-XX:CICompilerCount=*",
-    "-XX:CompileThreshold=*", "-XX:ReservedCodeCacheSize=*", "-XX:?OmitStackTraceInFastThrow",
-    "-XX:-UseSerialGC", "-XX:-UseParallelGC", "-XX:-UseG1GC", "-XX:-UseZGC",
-    "-XX:-UseShenandoahGC", "-XX:ConcGCThreads=*", "-XX:MinRAMPercentage=*",
-    "-XX:MinHeapFreeRatio=*", "-XX:MaxHeapFreeRatio=*",
-    "-XX:?DoEscapeAnalysis", "-XX:?EliminateAllocations", "-XX:?EliminateLocks",
-    "-XX:?UseCompressedOops", "-XX:?AlwaysPreTouch",
-    "-XX:?UseCompressedClassPointers", "-XX:CompressedClassSpaceSize=*", "-XX:?UseBiasedLocking",
-    "-XX:?UseLargePages", "-XX:?UseTransparentHugePages", "-XX:?UseNUMA", "-XX:?ResizeTLAB",
-    "-XX:TLABSize=*", "-XX:TargetSurvivorRatio=*", "-XX:GCTimeRatio=*", "-XX:?UseAdaptiveSizePolicy",
-    "-XX:?UseGCOverheadLimit", "-XX:?ParallelRefProcEnabled", "-XX:SoftRefLRUPolicyMSPerMB=*",
-    "-XX:?ExplicitGCInvokesConcurrent", "-XX:InitiatingHeapOccupancyPercent=*",
-    "-XX:G1HeapRegionSize=*", "-XX:G1ReservePercent=*", "-XX:G1NewSizePercent=*",
-    "-XX:G1MaxNewSizePercent=*", "-XX:G1HeapWastePercent=*", "-XX:StringTableSize=*",
-    "-XX:InitialCodeCacheSize=*", "-XX:?UseCodeCacheFlushing", "-XX:?SegmentedCodeCache",
-    "-XX:MaxInlineSize=*", "-XX:MaxInlineLevel=*", "-XX:FreqInlineSize=*", "-XX:?OptimizeStringConcat",
-    "-XX:?PerfDisableSharedMem", "-XX:?DebugNonSafepoints", "-XX:ErrorFile=*",
-    "-XX:?UnlockExperimentalVMOptions", "-XX:?UnlockDiagnosticVMOptions",
 };
 // clang-format on
-
-/* What follows `name` in `text`, or NULL. */
-static const char *after_name(const char *name, const char *text)
-{
-    for (; *name && *name != '*'; name++, text++)
-        if (*name == '?' ? *text != '+' && *text != '-' : *text != *name)
-            return NULL;
-    return text;
-}
-
-static bool is_harmless(const char *option)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(harmless); i++) {
-        const char *rest = after_name(harmless[i], option);
-        if (rest && (!*rest || g_str_has_suffix(harmless[i], "*")))
-            return true;
-    }
-    return false;
-}
 
 VmOptionResult vm_apply_option(const char *option, VmRequests *requests, GError **error)
 {
     for (const Option *row = options; row < options + G_N_ELEMENTS(options); row++) {
-        Use use = {option, after_name(row->name, option), row->data, requests};
+        Use use = {option, vm_after_option_name(row->name, option), row->data, requests};
         if (!use.value || (*use.value && !row->value))
             continue;
         if (row->apply(&use, error))
@@ -466,7 +424,7 @@ VmOptionResult vm_apply_option(const char *option, VmRequests *requests, GError 
         g_prefix_error(error, "%s: ", option);
         return VM_OPTION_FAILED;
     }
-    return is_harmless(option) ? VM_OPTION_HARMLESS : VM_OPTION_UNKNOWN;
+    return vm_is_tuning(option) ? VM_OPTION_HARMLESS : VM_OPTION_UNKNOWN;
 }
 
 typedef void (*Show)(GString *out, const char *usage, const char *help);

@@ -32,8 +32,9 @@ typedef struct {
     bool verifies_remote;     /* the classes of other loaders */
     bool leaves_signals;      /* -Xrs */
 
-    bool disables_attach;        /* -XX:+DisableAttachMechanism */
-    bool uses_perf_data;         /* -XX:+UsePerfData */
+    bool disables_attach; /* -XX:+DisableAttachMechanism */
+    bool uses_perf_data;  /* -XX:+UsePerfData */
+    bool exits_on_out_of_memory;
     bool dumps_on_out_of_memory; /* -XX:+HeapDumpOnOutOfMemoryError */
     uint32_t heap_dump_gzip;     /* -XX:HeapDumpGzipLevel */
     char *heap_dump_path;        /* -XX:HeapDumpPath, or NULL */

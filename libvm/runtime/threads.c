@@ -348,8 +348,9 @@ static bool start(VmThread *thread, VmHandle object, void (*body)(VmThread *thre
         free_record(record);
         vm_leave_safe(thread);
     }
-    vm_throw_out_of_memory(thread, "unable to create native thread: possibly out of memory or "
-                                   "process/resource limits reached");
+    vm_throw(thread, VM_OUT_OF_MEMORY_ERROR,
+             "unable to create native thread: possibly out of memory or "
+             "process/resource limits reached");
     return false;
 }
 

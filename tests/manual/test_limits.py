@@ -16,7 +16,7 @@ def test_option_limits(modvm, within, beyond):
 
 
 @pytest.mark.parametrize("option", ["-agentlib:jdwp", "-agentpath:a.so", "-Xcheck:jni", "-Xlog:all",
-                                    "-XX:StartFlightRecording", "-XX:+ExitOnOutOfMemoryError"])
+                                    "-XX:StartFlightRecording"])
 def test_missing_features_are_refused_by_name(modvm, option):
     refusal = modvm(option, "-version")
     assert refusal.returncode == 1 and refusal.stderr.startswith(f"modvm: {option}: this VM has")

@@ -109,6 +109,16 @@ def test_each_area_has_its_own_error(gc, area, message):
     assert message in seen.lines[0]
 
 
+@pytest.mark.parametrize("area, status", [("heap", 3), ("metaspace", 3), ("direct", 0)])
+def test_exit_on_out_of_memory(modvm, java, area, status):
+    arguments = ["-XX:+ExitOnOutOfMemoryError", "-Xmx24m", "-XX:MaxMetaspaceSize=16m",
+                 "-XX:MaxDirectMemorySize=4m", "-cp", workload_classes(), "Workload",
+                 f"exhaust-{area}"]
+    ours, stock = modvm(*arguments), java(*arguments)
+    assert (ours.returncode, stock.returncode) == (status, status)
+    assert not status or ours.stdout == stock.stdout
+
+
 @each_collector
 def test_metadata_starts_collections(gc):
     def run(size):
