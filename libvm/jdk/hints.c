@@ -30,18 +30,28 @@ static bool is_standard_stream(const VmField *field)
     return vm_field_owner(field) == vm_known[VM_SYSTEM] && is_one_of(field->lk.name->text, names);
 }
 
+/* It compares texts, since a compiler asks while it counts as stopped, and so may use no symbols.
+ */
+static bool names_final(const LkClass *cls, uint16_t index)
+{
+    for (uint32_t i = 0; i < cls->field_count; i++) {
+        const LkField *field = cls->fields[i];
+        if (field->access & CF_ACC_FINAL &&
+            cf_text_equal(lk_text(field->name), cf_ref_name(cls->file, index)) &&
+            cf_text_equal(lk_text(field->descriptor), cf_ref_descriptor(cls->file, index)))
+            return true;
+    }
+    return false;
+}
+
 static bool stores_into_final(const LkClass *cls, const CfCode *code)
 {
     CfInstruction store;
 
     for (uint32_t bci = 0; bci < code->length && cf_decode(code, bci, &store);
          bci += store.length) {
-        if (store.opcode != CF_OP_PUTSTATIC && store.opcode != CF_OP_PUTFIELD)
-            continue;
-        const LkField *field = lk_declared_field(
-            cls, vm_class_symbol(vm_class(cls), cf_ref_name(cls->file, store.index)),
-            vm_class_symbol(vm_class(cls), cf_ref_descriptor(cls->file, store.index)));
-        if (field && field->access & CF_ACC_FINAL)
+        if ((store.opcode == CF_OP_PUTSTATIC || store.opcode == CF_OP_PUTFIELD) &&
+            names_final(cls, store.index))
             return true;
     }
     return false;

@@ -18,7 +18,8 @@ extern LkSymbols *vm_symbols;
 
 /* Nothing in this group collects or fails. */
 
-/* It lasts for good. Names that a program can make up without end need a shorter life. */
+/* Only a running thread may look symbols up, as a pause sweeps their table.
+ * This one lasts for good. Names that a program can make up without end need a shorter life. */
 const LkSymbol *vm_symbol(CfText text);
 #define vm_symbol_of(string) vm_symbol(cf_text(string))
 /* The symbols that last as long as the class, and one of them. */

@@ -8,7 +8,8 @@ import pytest
 from support import BUILD, JAVA, JDK, TESTS, compile_c, compile_java, run
 
 SOURCES = TESTS / "vm" / "jni"
-LIBRARY_SOURCES = [SOURCES / f"{name}.c" for name in ("natives", "members", "exhaustion", "exports")]
+LIBRARY_SOURCES = [SOURCES / f"{name}.c"
+                   for name in ("natives", "members", "exhaustion", "exports")]
 OUR_LIBJVM = BUILD / "lib" / "jvmkit" / "libjvm.so"
 STOCK_LIBJVM = JDK / "lib" / "server" / "libjvm.so"
 # The stock VM cannot run with the sanitizers.
