@@ -88,3 +88,9 @@ def test_the_native_methods_that_are_lacking_are_listed(classes, tmp_path):
     working = (bound_by_the_vm(tmp_path) - BOUND_TO_THROW) | registered | (exported - refused)
     lacking = methods - working - matching(methods, POLYMORPHIC + NOT_FOR_THE_VM)
     assert_listed("Methods", lacking, methods)
+
+
+def test_a_program_meets_what_is_lacking_by_name(modvm, classes):
+    result = modvm("--add-modules=jdk.incubator.foreign", "-cp", classes, "Lacking")
+    assert (result.returncode, result.stdout) == (1, "recorder: false\n")
+    assert re.search(r"UnsatisfiedLinkError: .*ProgrammableInvoker.registerNatives", result.stderr)
