@@ -226,14 +226,6 @@ static bool read_status(int fd, GError **error)
                                     : fail(error, "the VM answered with error %s", status->str);
 }
 
-static bool send_request(int fd, const GString *request, GError **error)
-{
-    ssize_t sent = TEMP_FAILURE_RETRY(send(fd, request->str, request->len, MSG_NOSIGNAL));
-
-    return sent == (ssize_t)request->len ||
-           fail(error, "the VM hung up before the request was sent");
-}
-
 int attach_request(int pid, const char *command, const char *const *arguments, GError **error)
 {
     g_autoptr(GString) request = make_request(command, arguments, error);
@@ -244,7 +236,11 @@ int attach_request(int pid, const char *command, const char *const *arguments, G
     int fd = try_connect(&target);
     if (fd < 0)
         fd = wake(&target, error);
-    if (fd < 0 || (send_request(fd, request, error) && read_status(fd, error)))
+    if (fd < 0)
+        return -1;
+    /* A VM that refuses a client may hang up first. Its reason can still be read. */
+    TEMP_FAILURE_RETRY(send(fd, request->str, request->len, MSG_NOSIGNAL));
+    if (read_status(fd, error))
         return fd;
     close(fd);
     return -1;
