@@ -154,11 +154,12 @@ static char *vm_option(GError **error)
 
 #ifdef JVMKIT_SANITIZE
 /* libjli frees nothing, and the leak checker cannot see the pointers in the VM's own mappings.
- * A Java program may ask Unsafe for any size, and must get an OutOfMemoryError. */
+ * A Java program may ask Unsafe for any size, and must get an OutOfMemoryError.
+ * Checking strstr reads the whole text each time, which makes g_strsplit quadratic. */
 const char *__asan_default_options(void);
 const char *__asan_default_options(void)
 {
-    return "detect_leaks=0:allocator_may_return_null=1";
+    return "detect_leaks=0:allocator_may_return_null=1:intercept_strstr=0";
 }
 #endif
 
