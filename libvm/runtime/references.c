@@ -60,17 +60,21 @@ static VmRef *referent_of(const VmObject *reference)
     return vm_slot(reference, vm_layout.referent);
 }
 
+/* A concurrent marker reads a reference's fields while the program may write them. */
+#define PEEK(type, object, offset) \
+    __atomic_load_n(&VM_FIELD(type, object, offset), __ATOMIC_RELAXED)
+
 bool vm_discover_reference(VmTrace *trace, VmObject *reference, const VmClass *cls)
 {
     VmStrength strength = cls->strength;
 
-    if (!*referent_of(reference))
+    if (!PEEK(VmRef, reference, vm_layout.referent))
         return true;
     /* A final reference that has been queued keeps its referent for the finalizer. */
-    if (strength == VM_FINAL && *vm_slot(reference, vm_offsets.reference_next))
+    if (strength == VM_FINAL && PEEK(VmRef, reference, vm_offsets.reference_next))
         return false;
     if (strength == VM_SOFT &&
-        MAX(trace->soft_clock - VM_FIELD(int64_t, reference, vm_offsets.soft_timestamp), 0) <=
+        MAX(trace->soft_clock - PEEK(int64_t, reference, vm_offsets.soft_timestamp), 0) <=
             trace->soft_age_limit)
         return false;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&trace->lock);
