@@ -53,6 +53,7 @@ void ir_optimize(IrGraph *graph, void (*remove_allocations)(IrGraph *graph))
         run(graph, IR_STEP_RANGES, ir_check_ranges_early);
     }
     run(graph, IR_STEP_SELECT, ir_select);
+    run(graph, IR_STEP_FLATTEN, ir_flatten);
     run(graph, IR_STEP_VECTORIZE, ir_vectorize);
     run(graph, IR_STEP_UNROLL, ir_unroll);
     run(graph, IR_STEP_WIDEN, ir_widen);

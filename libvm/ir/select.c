@@ -5,11 +5,14 @@ enum { MOST_NODES = 2, MOST_CHOICES = 2 };
 
 /* A processor predicts a branch that goes one way more rarely than this. */
 #define UNPREDICTABLE 0.15F
+/* The same, where the choice is between numbers that are at hand. */
+#define UNPREDICTABLE_IF_FREE 0.02F
 
 static bool is_cheap(const IrNode *node)
 {
     return node->op == IR_ADD || node->op == IR_SUB || node->op == IR_NEG ||
-           (node->op >= IR_AND && node->op <= IR_USHR);
+           (node->op >= IR_AND && node->op <= IR_USHR) ||
+           (node->op == IR_CONVERT && ir_is_integer(node->inputs[0]->type));
 }
 
 /* The number of its nodes, or more than MOST_NODES. */
@@ -28,7 +31,7 @@ static bool is_worth_it(const IrBlock *yes, const IrBlock *no)
     const IrBlock *join = yes->successors[0];
     uint32_t from_yes = ir_predecessor_index(join, yes), from_no = ir_predecessor_index(join, no),
              choices = 0;
-    bool is_truth = true;
+    bool is_truth = true, is_free = cost_of(yes) + cost_of(no) == 0;
 
     IR_EACH_PHI(join, phi) {
         const IrNode *a = ir_actual(phi->inputs[from_yes]), *b = ir_actual(phi->inputs[from_no]);
@@ -37,11 +40,13 @@ static bool is_worth_it(const IrBlock *yes, const IrBlock *no)
         if (!ir_is_integer(phi->type) && phi->type != IR_REF)
             return false;
         choices++;
+        is_free &= phi->type != IR_REF && choices == 1;
         is_truth &=
             phi->type == IR_INT && ((ir_is(a, 0) && ir_is(b, 1)) || (ir_is(a, 1) && ir_is(b, 0)));
     }
     float rarer = MIN(yes->frequency, no->frequency) / (yes->frequency + no->frequency);
-    return choices <= MOST_CHOICES && (is_truth || rarer >= UNPREDICTABLE);
+    return choices <= MOST_CHOICES &&
+           (is_truth || rarer >= (is_free ? UNPREDICTABLE_IF_FREE : UNPREDICTABLE));
 }
 
 static bool is_diamond(const IrBlock *block)

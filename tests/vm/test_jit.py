@@ -119,6 +119,14 @@ def test_disabled_pass_does_not_run(name):
         assert (f", after {name}\n" in printed) == runs
 
 
+def test_loops_round_one_that_is_entered_on_the_stack_are_counted_rightly(modvm):
+    printed = modvm("--jit-sync", "--print-ir=Nested.sum", "-cp", compile_java(FOLDER),
+                    "Nested").check().stderr
+    graph = re.search(r"Nested.sum\(I\)I at level 2, after build\n(.*?)\n#", printed, re.S)[1]
+    loops = [float(text) for text in re.findall(r"frequency (\S+) +# loop", graph)]
+    assert loops == pytest.approx([21, 420, 8400], rel=0.3)
+
+
 def test_nothing_is_inlined_when_that_is_off():
     seen = play("--jit-sync --jit-disable=inline", HOT)
     assert about(seen, "call", "Scenes.twice") and not about(seen, "inline", "Scenes")

@@ -21,6 +21,8 @@ typedef struct {
     Arrival *header;   /* once a block that takes late arrivals has been read: its block and phis */
 } Join;
 
+#define NO_BLOCK UINT32_MAX
+
 /* One method: the graph's own, or one that is being inlined. */
 typedef struct Scope {
     struct Scope *caller;
@@ -31,7 +33,7 @@ typedef struct Scope {
     const IrPlace *call_place;
     IrBlock *first_block;
     Join *joins;
-    uint32_t block;      /* of the flow */
+    uint32_t block;      /* of the flow; NO_BLOCK before the first */
     uint32_t next_order; /* no block before this one has arrivals */
     IrNode **values;     /* as in an IrState */
     uint32_t top;        /* the first free one */

@@ -5,8 +5,9 @@ enum {
     TRIVIAL_LENGTH = 16, /* no longer than the call would be */
     SMALL_LENGTH = 35,
     HOT_LENGTH = 325,
-    DEEPEST = 12, /* not counting methods that must be inlined */
-    DEEPEST_TRIVIAL = 20,
+    DEEPEST = 12,         /* not counting methods that must be inlined */
+    DEEPEST_IN_LOOP = 24, /* or inlining a loop could cut it off from its callees */
+    DEEPEST_TRIVIAL = 28,
     DEEPEST_FORCED = 60,
     NODE_BUDGET = 5000, /* from which only small methods are inlined */
     MOST_NODES = 12000, /* from which only those that must be are */
@@ -18,6 +19,7 @@ enum {
 /* Frequencies, for each run of the graph. */
 #define COLD 0.002F
 #define HOT 0.25F
+#define LOOPING 4.0F
 
 typedef struct {
     bool is_inlined;
@@ -65,7 +67,8 @@ static Decision by_profile(const Builder *b, const LkMethod *callee, uint32_t le
         return refuse("the call is cold");
     if (recursions > 1)
         return refuse("it is recursive");
-    if (b->graph->node_count > MOST_NODES || depth_of(b) >= DEEPEST)
+    if (b->graph->node_count > MOST_NODES ||
+        depth_of(b) >= (frequency > LOOPING ? DEEPEST_IN_LOOP : DEEPEST))
         return refuse(b->graph->node_count > MOST_NODES ? "the graph is full" : "it lies too deep");
     if (length > longest_for(b, frequency))
         return refuse(length > HOT_LENGTH ? "it is too long"

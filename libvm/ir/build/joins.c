@@ -94,12 +94,38 @@ static void close_loop(Builder *b, const Arrival *header)
     b->folder.block = NULL;
 }
 
+/* NULL unless the block starts a loop whose profile is being collected. A graph that is entered at
+ * a loop has other headers and other ways back, so the method's usual flow decides. */
+static uint32_t *loop_counters(Builder *b, uint32_t block)
+{
+    const Scope *scope = b->scope;
+    const Flow *usual = b->host->collects_profile ? flow_of(b, scope->code) : NULL;
+
+    if (!usual || block == usual->count || !usual->blocks[block].is_header)
+        return NULL;
+    return b->host->counters(b->host, scope->method, usual->blocks[block].start, IR_OF_LOOP, 2);
+}
+
+static void count_entry(Builder *b, uint32_t to)
+{
+    const Scope *scope = b->scope;
+    uint32_t header = scope->flow->block_at[scope->flow->blocks[to].start];
+    uint32_t *counters = loop_counters(b, header);
+    const Flow *usual = counters ? flow_of(b, scope->code) : NULL;
+
+    if (usual && scope->block != usual->count &&
+        (scope->block == NO_BLOCK ||
+         usual->blocks[scope->block].order < usual->blocks[header].order))
+        count(b, counters + 1);
+}
+
 void jump_to_block(Builder *b, uint32_t block)
 {
     Scope *scope = b->scope;
     Join *join = &scope->joins[block];
     const uint64_t *live = flow_live(scope->flow, scope->flow->blocks[block].start);
 
+    count_entry(b, block);
     if (join->header) {
         close_loop(b, join->header);
         return;
@@ -143,15 +169,10 @@ static void start_header(Builder *b, const FlowBlock *flow_block, Join *join)
     Scope *scope = b->scope;
     bool is_tangled = scope->flow->is_irreducible;
     bool is_loop = flow_block->is_header && flow_block->start < flow_block->end;
-    uint32_t *counters =
-        is_loop && b->host->collects_profile
-            ? b->host->counters(b->host, scope->method, flow_block->start, IR_OF_LOOP, 2)
-            : NULL;
+
     IrBlock *header =
         ir_block_new(b->graph, frequency_here(b) * (is_loop ? turns_of(b, flow_block->start) : 1));
 
-    if (counters)
-        count(b, counters + 1);
     ir_goto(b->graph, b->folder.block, header);
     set_dominator(header, is_tangled ? scope->first_block : b->folder.block);
     join->header = new_arrival(b, NULL, scope->top);
@@ -167,12 +188,9 @@ static void start_header(Builder *b, const FlowBlock *flow_block, Join *join)
         scope->values[i] = join->header->values[i];
     }
     ir_fold_at(&b->folder, header);
-    if (!flow_block->is_header)
-        return;
-    IrState *state = state_at(b, flow_block->start, IR_BEFORE, scope->top);
-    append(b, ir_node_new(b->graph, IR_POLL, IR_VOID, 0, NULL))->state = state;
-    if (counters)
-        count(b, counters)->state = state;
+    if (flow_block->is_header)
+        append(b, ir_node_new(b->graph, IR_POLL, IR_VOID, 0, NULL))->state =
+            state_at(b, flow_block->start, IR_BEFORE, scope->top);
 }
 
 bool start_next_block(Builder *b)
@@ -196,6 +214,9 @@ bool start_next_block(Builder *b)
     /* One edge of bytecode may be taken from several places. */
     if (block->is_header || flow->is_irreducible)
         start_header(b, block, join);
+    uint32_t *counters = loop_counters(b, scope->block);
+    if (counters)
+        count(b, counters)->state = state_at(b, block->start, IR_BEFORE, scope->top);
     return !b->refusal;
 }
 

@@ -121,6 +121,7 @@ static IrNode *read_method(Builder *b)
     Scope *scope = b->scope;
     IrNode *monitor = monitor_of(scope);
 
+    scope->block = NO_BLOCK;
     jump_to_block(b, scope->flow->entry);
     while (!b->refusal && start_next_block(b))
         read_block(b);
@@ -220,7 +221,8 @@ IrGraph *ir_build(CfArena *arena, IrHost *host, const LkMethod *method, int32_t 
 
     graph->entry_bci = entry_bci;
     if (scope.code && scope.code->max_locals + scope.code->max_stack <= MOST_SLOTS)
-        scope.flow = flow_analyze(arena, scope.code, entry_bci);
+        scope.flow = entry_bci == IR_USUAL_ENTRY ? flow_of(&b, scope.code)
+                                                 : flow_analyze(arena, scope.code, entry_bci);
     if (scope.flow)
         build(&b, &scope);
     *refusal = scope.flow ? b.refusal : "its frame or its flow of control is too large";

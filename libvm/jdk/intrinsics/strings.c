@@ -48,7 +48,10 @@ INTRINSIC(compare_to)
     if (!args[1].ref)
         return false;
     Chars a = chars_at(args, 0), b = chars_at(args, 1);
-    int32_t shared = MIN(a.length, b.length), at = shared_chars(a, 0, b, shared);
+    int32_t shared = MIN(a.length, b.length);
+    /* Most pairs differ early, and an array that is not empty fills a whole word. */
+    uint64_t changed = shared && a.coder == b.coder ? word_at(a.bytes) ^ word_at(b.bytes) : 0;
+    int32_t at = changed ? __builtin_ctzll(changed) / 8 >> a.coder : shared_chars(a, 0, b, shared);
     return give(args, vm_int(at < shared ? char_of(a, at) - char_of(b, at) : a.length - b.length));
 }
 
