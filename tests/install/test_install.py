@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, MODE, ROOT, run
+from support import BUILD, JDK, MODE, ROOT, run
 from support.manual import assert_shows, blocks, follow
 
 BUILD_SECONDS = 1200
@@ -35,7 +35,8 @@ def assert_works(tree: Path, folder: Path) -> None:
     shutil.copy(tree / "share/doc/jvmkit/docs" / TUTORIAL.name, folder)
     shutil.copy(tree / "share/doc/jvmkit/examples/Hello.java", folder)
     (folder / "Shelf.java").write_text(blocks(TUTORIAL, "java")[0])
-    output(f"'{tree}/lib/jvmkit-jdk/bin/javac' Hello.java Shelf.java")
+    jdk = JDK if MODE == "sanitize" else tree / "lib/jvmkit-jdk"  # its launchers lack ASan
+    output(f"'{jdk}/bin/javac' Hello.java Shelf.java")
     assert "public class Hello" in output("cfdump Hello.class")
     assert_shows(output("modvm --gc=g1like --log=gc,image Shelf"),
                  f"… use {tree}/lib/jvmkit/boot.image\n…[gc] #0 full …\nhere")

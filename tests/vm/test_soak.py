@@ -13,8 +13,8 @@ SHORTEST_TO_JUDGE = 600  # seconds; until then the compiler still adds code
 
 # How each measure of a third of the run is summed up, and what the last third may have over the
 # second. The first is for warming up. Garbage comes in waves, so its troughs are what counts.
-FLATNESS = {"resident": (max, 1.03), "heap after collection": (min, 1.05), "classes": (min, 1.01),
-            "threads": (median, 1), "files": (median, 1.1)}
+FLATNESS = {"resident": (max, 1.03), "in use after collection": (min, 1.05),
+            "classes": (min, 1.01), "threads": (median, 1), "files": (median, 1.1)}
 
 
 def thirds(course: list[int]) -> list[list[int]]:
@@ -23,7 +23,7 @@ def thirds(course: list[int]) -> list[list[int]]:
 
 def assert_flat(samples: list[dict], seen: Observation) -> None:
     courses = {name: [sample[name] for sample in samples] for name in samples[0]}
-    courses["heap after collection"] = [sum(space["used_after"] for space in each["spaces"])
+    courses["in use after collection"] = [sum(space["used_after"] for space in each["spaces"])
                                         for each in seen.collections()]
     levels = {name: [*map(summary, thirds(courses[name]))]
               for name, (summary, _) in FLATNESS.items()}
