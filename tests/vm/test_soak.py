@@ -24,7 +24,7 @@ def thirds(course: list[int]) -> list[list[int]]:
 def assert_flat(samples: list[dict], seen: Observation) -> None:
     courses = {name: [sample[name] for sample in samples] for name in samples[0]}
     courses["in use after collection"] = [sum(space["used_after"] for space in each["spaces"])
-                                        for each in seen.collections()]
+                                          for each in seen.collections()]
     levels = {name: [*map(summary, thirds(courses[name]))]
               for name, (summary, _) in FLATNESS.items()}
     print(levels)
