@@ -71,7 +71,9 @@ static int compare_names(const void *a, const void *b)
     return strcmp((*(VmClass *const *)a)->lk.name->text, (*(VmClass *const *)b)->lk.name->text);
 }
 
-GPtrArray *vm_matching_classes(VmClient *client, GError **error)
+/* The VmClasses that match the arguments "pattern" and "-loader", by name. Fails if there is none.
+ * Handles keep them loaded, and the caller frees the array. */
+static GPtrArray *matching_classes(VmClient *client, GError **error)
 {
     g_autoptr(GPatternSpec) pattern = compile(vm_argument(client, "pattern"));
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
@@ -91,7 +93,7 @@ GPtrArray *vm_matching_classes(VmClient *client, GError **error)
 
 GPtrArray *vm_matching_methods(VmClient *client, GError **error)
 {
-    g_autoptr(GPtrArray) classes = vm_matching_classes(client, error);
+    g_autoptr(GPtrArray) classes = matching_classes(client, error);
     g_autoptr(GPatternSpec) pattern = compile(vm_argument(client, "method"));
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     bool has_descriptor = strchr(vm_argument(client, "method"), '(');
@@ -195,7 +197,7 @@ static GVariant *class_record(VmClass *cls, bool with_fields)
 
 bool vm_query_classes(VmClient *client, GError **error)
 {
-    g_autoptr(GPtrArray) classes = vm_matching_classes(client, error);
+    g_autoptr(GPtrArray) classes = matching_classes(client, error);
     bool with_fields = vm_switch_argument(client, "-fields");
 
     for (guint i = 0; classes && i < classes->len && vm_client_flush(client); i++)
@@ -233,7 +235,7 @@ bool vm_query_methods(VmClient *client, GError **error)
 /* Every class keeps the bytes that it was defined from. */
 bool vm_query_bytes(VmClient *client, GError **error)
 {
-    g_autoptr(GPtrArray) classes = vm_matching_classes(client, error);
+    g_autoptr(GPtrArray) classes = matching_classes(client, error);
 
     for (guint i = 0; classes && i < classes->len && vm_client_flush(client); i++) {
         const VmClass *cls = classes->pdata[i];

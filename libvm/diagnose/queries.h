@@ -33,9 +33,6 @@ GVariant *vm_render_object(const VmObject *object, uint32_t depth);
 
 /* class_queries.c */
 
-/* The VmClasses that match the arguments "pattern" and "-loader", by name. Fails if there is none.
- * Handles keep them loaded, and the caller frees the array. */
-GPtrArray *vm_matching_classes(VmClient *client, GError **error);
 /* The VmMethods that they declare and that match the argument "method", under the same terms. */
 GPtrArray *vm_matching_methods(VmClient *client, GError **error);
 /* Puts its class, name and descriptor. */

@@ -264,20 +264,3 @@ void ir_goto(IrGraph *graph, IrBlock *from, IrBlock *to)
     ir_insert(from, ir_node_new(graph, IR_GOTO, IR_VOID, 0, NULL), NULL);
     ir_link(graph, from, to);
 }
-
-IrBlock *ir_split_block(IrGraph *graph, IrNode *node)
-{
-    IrBlock *head = node->block, *tail = ir_block_new(graph, head->frequency);
-
-    for (IrNode *next; node; node = next) {
-        next = node->next;
-        ir_remove(node);
-        ir_insert(tail, node, NULL);
-    }
-    tail->successors = head->successors;
-    tail->successor_count = head->successor_count;
-    head->successor_count = 0;
-    for (uint32_t i = 0; i < tail->successor_count; i++)
-        tail->successors[i]->predecessors[ir_predecessor_index(tail->successors[i], head)] = tail;
-    return tail;
-}

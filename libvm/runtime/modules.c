@@ -30,7 +30,7 @@ VmModule *vm_java_base(void)
     return java_base;
 }
 
-bool vm_java_base_is_defined(void)
+static bool java_base_is_defined(void)
 {
     return vm_java_base()->object != NULL;
 }
@@ -54,7 +54,7 @@ VmPackage *vm_named_package(const VmLoader *loader, const LkSymbol *name)
 
 VmModule *vm_module_of_package(VmLoader *loader, const LkSymbol *package)
 {
-    if (loader == vm_boot_loader && !vm_java_base_is_defined())
+    if (loader == vm_boot_loader && !java_base_is_defined())
         return java_base;
     const VmPackage *named = vm_named_package(loader, package);
     return named ? named->module : vm_unnamed_module(loader);

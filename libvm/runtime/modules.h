@@ -35,7 +35,6 @@ VmModule *vm_module_of_package(VmLoader *loader, const LkSymbol *package);
 
 /* It exists from the start, and holds every class that is loaded before it is defined. */
 VmModule *vm_java_base(void);
-bool vm_java_base_is_defined(void);
 
 /* NULL for an unnamed module. */
 const char *vm_module_name(const VmModule *module);

@@ -486,9 +486,6 @@ void ir_unlink(IrBlock *from, IrBlock *to);
 /* Ends `from` with a jump. */
 void ir_goto(IrGraph *graph, IrBlock *from, IrBlock *to);
 uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor);
-/* Moves `node` and what follows it, with the successors, to a new block. The old one is left open.
- */
-IrBlock *ir_split_block(IrGraph *graph, IrNode *node);
 
 /* Drops the blocks that cannot be reached, and finds the order, dominators and loops. */
 void ir_analyze(IrGraph *graph);

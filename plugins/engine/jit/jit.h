@@ -155,8 +155,6 @@ void forget_summary(Record *record);
 
 /* reports.c */
 
-/* "Foo.bar(I)V", with the loop that is entered if there is one. The caller frees it. */
-char *task_name(const VmMethod *method, int32_t entry_bci);
 void report_inlining(IrHost *host, const IrState *caller, const LkMethod *callee, bool is_inlined,
                      const char *reason);
 void report_pass(IrHost *host, IrGraph *graph, const char *pass);

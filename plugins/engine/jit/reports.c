@@ -7,7 +7,8 @@
 
 #define TOPIC "jit"
 
-char *task_name(const VmMethod *method, int32_t entry_bci)
+/* "Foo.bar(I)V", with the loop that is entered if there is one. The caller frees it. */
+static char *task_name(const VmMethod *method, int32_t entry_bci)
 {
     g_autofree char *name = ir_method_name(&method->lk);
 

@@ -193,7 +193,6 @@ bool has_live_xmm(const Generator *g);
 /* moves.c */
 
 Location location_of(const Generator *g, const IrNode *node);
-Operand operand_at(Location location);
 /* Of a constant that lies in memory: an object's root, or else a number in the data. */
 Operand constant_operand(Generator *g, const IrNode *constant);
 Operand number_operand(Generator *g, int64_t bits);

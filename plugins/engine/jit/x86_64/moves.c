@@ -13,7 +13,7 @@ Location location_of(const Generator *g, const IrNode *node)
     return value->reg != NO_REGISTER ? (Location)value->reg : FIRST_SLOT + (Location)value->slot;
 }
 
-Operand operand_at(Location location)
+static Operand operand_at(Location location)
 {
     return location < FIRST_SLOT ? in((Register)location)
                                  : slot_operand((int32_t)(location - FIRST_SLOT));
