@@ -1,5 +1,5 @@
-/* A slot's bit is set before its card, and a card is cleaned before its bits are taken, so marking
- * may race with harvesting. */
+/* A slot's bit is set before its card, and a card is cleaned before its bits are taken, so a worker
+ * may remember a slot while another harvests. */
 #include "gc_kit/kit.h"
 
 enum { SLOTS_PER_WORD = 64, WORDS_PER_CARD = 1 << (CARD_SHIFT - SLOT_WORD_SHIFT), DIRTY = 1 };
@@ -9,42 +9,45 @@ static uint64_t bit_of(const VmRef *slot)
     return UINT64_C(1) << (uintptr_t)slot / sizeof *slot % SLOTS_PER_WORD;
 }
 
+static void remember_bits(size_t index, uint64_t bits)
+{
+    _Atomic uint64_t *word = &vm_side.card_slots[index];
+
+    if (bits & ~atomic_load_explicit(word, memory_order_relaxed))
+        atomic_fetch_or(word, bits);
+    __atomic_store_n(&vm_side.cards[index / WORDS_PER_CARD], DIRTY, __ATOMIC_RELEASE);
+}
+
 void vm_remember_slot(const VmRef *slot)
 {
-    _Atomic uint64_t *word = &vm_side.card_slots[INDEX(slot, SLOT_WORD_SHIFT)];
-
-    if (!(atomic_load_explicit(word, memory_order_relaxed) & bit_of(slot)))
-        atomic_fetch_or(word, bit_of(slot));
-    __atomic_store_n(&vm_side.cards[INDEX(slot, CARD_SHIFT)], DIRTY, __ATOMIC_RELEASE);
+    remember_bits(INDEX(slot, SLOT_WORD_SHIFT), bit_of(slot));
 }
 
-static void remember_if_tracked(const VmRef *slot, const VmRef *end)
+/* The slots lie in more than one word. No harvest runs meanwhile, so bits are only ever set. */
+static void remember_all(const VmRef *first, const VmRef *last)
 {
-    for (; slot < end; slot++)
-        if (vm_zone_of(__atomic_load_n(slot, __ATOMIC_ACQUIRE)) & VM_ZONE_TRACKED)
-            vm_remember_slot(slot);
+    size_t start = INDEX(first, SLOT_WORD_SHIFT), end = INDEX(last, SLOT_WORD_SHIFT);
+
+    memset(&vm_side.card_slots[start + 1], UINT8_MAX, (end - start - 1) * sizeof(uint64_t));
+    memset(&vm_side.cards[start / WORDS_PER_CARD], DIRTY,
+           end / WORDS_PER_CARD - start / WORDS_PER_CARD);
+    remember_bits(start, -bit_of(first));
+    remember_bits(end, bit_of(last) * 2 - 1);
 }
 
-/* A whole word of slots is remembered unseen. The next collection then looks at each slot once,
- * however often the array is copied into. */
+/* A long run is remembered unseen. The next collection then looks at each slot once, however often
+ * the array is copied into. */
 void vm_mark_cards(VmObject *holder, VmRef *slots, size_t count)
 {
-    const VmRef *end = slots + count;
-    size_t first = INDEX(slots + SLOTS_PER_WORD - 1, SLOT_WORD_SHIFT),
-           last = INDEX(end, SLOT_WORD_SHIFT);
-
     if (vm_is_young(vm_encode(holder)))
         return;
-    if (first >= last) {
-        remember_if_tracked(slots, end);
+    if (count > SLOTS_PER_WORD) {
+        remember_all(slots, slots + count - 1);
         return;
     }
-    remember_if_tracked(slots, (VmRef *)(first << SLOT_WORD_SHIFT));
-    for (size_t index = first; index < last; index++) {
-        atomic_store_explicit(&vm_side.card_slots[index], UINT64_MAX, memory_order_release);
-        __atomic_store_n(&vm_side.cards[index / WORDS_PER_CARD], DIRTY, __ATOMIC_RELEASE);
-    }
-    remember_if_tracked((VmRef *)(last << SLOT_WORD_SHIFT), end);
+    for (size_t i = 0; i < count; i++)
+        if (vm_zone_of(slots[i]) & VM_ZONE_TRACKED)
+            vm_remember_slot(&slots[i]);
 }
 
 const _Atomic uint64_t *vm_card_slots(void)

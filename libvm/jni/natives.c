@@ -1,5 +1,4 @@
 /* Binds native methods, and calls them. */
-#include "jni/natives.h"
 #include "jdk/bindings.h"
 #include "jni/functions.h"
 #include "jni/lookup.h"
@@ -176,7 +175,7 @@ static VmValue call_function(VmThread *thread, const VmMethod *method, const Bin
     return value;
 }
 
-VmValue vm_run_native(VmThread *thread, VmMethod *method, VmValue *args)
+VM_INLINE VmValue run_native(VmThread *thread, VmMethod *method, VmValue *args)
 {
     Binding *binding = binding_of(method);
 
@@ -190,6 +189,54 @@ VmValue vm_run_native(VmThread *thread, VmMethod *method, VmValue *args)
         set_function(method, function, "linked");
     }
     return call_function(thread, method, binding, function, args);
+}
+
+static VmObject *monitor_of(const VmMethod *method, const VmValue *args)
+{
+    return vm_is_static(method) ? vm_mirror(vm_method_owner(method)) : vm_decode(args[0].ref);
+}
+
+/* A thread that was suspended while in a native method runs no bytecode until it is resumed. */
+static VmValue await_resume(VmThread *thread, const VmMethod *method, VmValue result)
+{
+    bool is_reference = method->return_type == 'L' || method->return_type == '[';
+    VmHandle kept =
+        vm_root(thread, is_reference && !vm_failed(thread) ? vm_decode(result.ref) : NULL);
+
+    vm_poll(thread, NULL);
+    return is_reference ? vm_ref(*kept) : result;
+}
+
+static VmValue call_native(VmThread *thread, VmMethod *method, VmValue *args)
+{
+    if (method->intrinsic && method->intrinsic(thread, args))
+        return args[0];
+
+    VM_SCOPE(thread);
+    VmEntry entry = {.previous = thread->entry, .native = method, .slots = args};
+    VmValue *top = thread->stack_top;
+    bool is_synchronized = method->lk.access & CF_ACC_SYNCHRONIZED;
+
+    thread->entry = &entry;
+    thread->stack_top = args + method->argument_slots + 1;
+    if (is_synchronized)
+        vm_lock(thread, monitor_of(method, args), args);
+    VmValue result = run_native(thread, method, args);
+    if (VM_UNLIKELY(vm_record(thread)->is_suspended))
+        result = await_resume(thread, method, result);
+    if (is_synchronized)
+        vm_unlock(thread, monitor_of(method, args));
+    thread->stack_top = top;
+    thread->entry = entry.previous;
+    return result;
+}
+
+VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
+{
+    if (VM_LIKELY(!method->is_watched))
+        return call_native(thread, method, args);
+    vm_watched_call_begin(thread, method, args);
+    return vm_watched_call_end(thread, call_native(thread, method, args));
 }
 
 static bool register_native(VmThread *thread, const VmClass *cls, const JNINativeMethod *native)

@@ -1,59 +1,10 @@
 #include "runtime/calls.h"
-#include "jni/natives.h"
 #include "runtime/exceptions.h"
 #include "runtime/loaders.h"
 #include "runtime/plugins.h"
 #include "runtime/threads.h"
 #include <jvmkit/arithmetic.h>
 #include <jvmkit/descriptor.h>
-
-static VmObject *monitor_of(const VmMethod *method, const VmValue *args)
-{
-    return vm_is_static(method) ? vm_mirror(vm_method_owner(method)) : vm_decode(args[0].ref);
-}
-
-/* A thread that was suspended while in a native method runs no bytecode until it is resumed. */
-static VmValue await_resume(VmThread *thread, const VmMethod *method, VmValue result)
-{
-    bool is_reference = method->return_type == 'L' || method->return_type == '[';
-    VmHandle kept =
-        vm_root(thread, is_reference && !vm_failed(thread) ? vm_decode(result.ref) : NULL);
-
-    vm_poll(thread, NULL);
-    return is_reference ? vm_ref(*kept) : result;
-}
-
-static VmValue call_native(VmThread *thread, VmMethod *method, VmValue *args)
-{
-    if (method->intrinsic && method->intrinsic(thread, args))
-        return args[0];
-
-    VM_SCOPE(thread);
-    VmEntry entry = {.previous = thread->entry, .native = method, .slots = args};
-    VmValue *top = thread->stack_top;
-    bool is_synchronized = method->lk.access & CF_ACC_SYNCHRONIZED;
-
-    thread->entry = &entry;
-    thread->stack_top = args + method->argument_slots + 1;
-    if (is_synchronized)
-        vm_lock(thread, monitor_of(method, args), args);
-    VmValue result = vm_run_native(thread, method, args);
-    if (VM_UNLIKELY(vm_record(thread)->is_suspended))
-        result = await_resume(thread, method, result);
-    if (is_synchronized)
-        vm_unlock(thread, monitor_of(method, args));
-    thread->stack_top = top;
-    thread->entry = entry.previous;
-    return result;
-}
-
-VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args)
-{
-    if (VM_LIKELY(!method->is_watched))
-        return call_native(thread, method, args);
-    vm_watched_call_begin(thread, method, args);
-    return vm_watched_call_end(thread, call_native(thread, method, args));
-}
 
 static bool has_room_for_call(VmThread *thread)
 {
@@ -64,15 +15,6 @@ static bool has_room_for_call(VmThread *thread)
         return true;
     vm_throw_stack_overflow(thread);
     return false;
-}
-
-/* They have just been stored one by one, so a wider load would stall. */
-static VmValue *push_arguments(const VmThread *thread, const VmMethod *method,
-                               const volatile VmValue *args)
-{
-    for (uint32_t i = 0; i < method->argument_slots; i++)
-        thread->stack_top[i].bits = args[i].bits;
-    return thread->stack_top;
 }
 
 VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args)
@@ -86,7 +28,7 @@ VmValue vm_call(VmThread *thread, VmMethod *method, const VmValue *args)
         return target ? vm_call(thread, target, args) : VM_VOID;
     }
     if (vm_is_native(method))
-        return vm_call_native(thread, method, push_arguments(thread, method, args));
+        return vm_call_native(thread, method, vm_push_arguments(thread, method, args));
     if (method->lk.access & CF_ACC_ABSTRACT) {
         g_autofree char *name = vm_method_name(method);
         vm_throw(thread, VM_ABSTRACT_METHOD_ERROR, "'%s'", name);

@@ -169,6 +169,16 @@ VmMethod *vm_linker_target(VmThread *thread, const VmMethod *linker, const VmVal
  * in no frame: the runtime makes them roots, and raises the stack top above them. */
 VmValue vm_call_native(VmThread *thread, VmMethod *method, VmValue *args);
 
+/* Copies them to the top of the stack. They have just been stored one by one, so a wider load would
+ * stall. */
+VM_INLINE VmValue *vm_push_arguments(const VmThread *thread, const VmMethod *method,
+                                     const volatile VmValue *args)
+{
+    for (uint32_t i = 0; i < method->argument_slots; i++)
+        thread->stack_top[i].bits = args[i].bits;
+    return thread->stack_top;
+}
+
 /* An engine brackets with these two each call of a method that has bytecode and is_watched, even
  * when its intrinsic does the work. The first never collects. The second comes once the frame is
  * gone, whether or not an exception is pending, and gives `result` back, as it may have moved. */

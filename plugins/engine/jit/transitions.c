@@ -49,9 +49,9 @@ static VmValue select_and_call(VmThread *thread, VmCall call)
 
 VmValue jit_call_method(VmThread *thread, VmMethod *method)
 {
-    if (vm_is_native(method) && method->intrinsic && !method->is_watched &&
-        method->intrinsic(thread, thread->arguments))
-        return thread->arguments[0];
+    /* The caller has checked the C stack, and the interpreter's has its slack. */
+    if (vm_is_native(method) && !method->linker)
+        return vm_call_native(thread, method, vm_push_arguments(thread, method, thread->arguments));
     if (VM_UNLIKELY(method->lk.access & CF_ACC_ABSTRACT))
         return select_and_call(thread, (VmCall){.method = method,
                                                 .dispatch = VM_DISPATCH_VIRTUAL,

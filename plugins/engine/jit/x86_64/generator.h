@@ -256,6 +256,8 @@ void emit_store(Generator *g, IrNode *node);
 void emit_bulk(Generator *g, IrNode *node);
 void emit_atomic(Generator *g, IrNode *node);
 void emit_fence(Generator *g);
+/* Returns the flag that holds if the class has the property. */
+Flag test_class(const Generator *g, IrClassFlag flag, Register cls);
 void emit_class_read(Generator *g, IrNode *node);
 /* objects.c */
 void reserve_stack_objects(Generator *g);

@@ -206,9 +206,10 @@ static void fuse_operand(IrNode *user)
         IrNode *input = user->inputs[i];
         if (input->use_count != 1 || input->block != user->block)
             continue;
-        bool sets_flags = (input->op == IR_AND || input->op == IR_OVERFLOWS) &&
-                          is_comparison(user) && user->condition <= IR_NE &&
-                          ir_is(user->inputs[1], 0) && input->next == user;
+        bool sets_flags =
+            (input->op == IR_AND || input->op == IR_OVERFLOWS || input->op == IR_CLASS_IS) &&
+            is_comparison(user) && user->condition <= IR_NE && ir_is(user->inputs[1], 0) &&
+            input->next == user;
         if (sets_flags ||
             (is_plain_load(input) && suits(input, user) && can_move_to(input, user))) {
             move_before(input, user);

@@ -215,7 +215,7 @@ void emit_atomic(Generator *g, IrNode *node)
     note_exchange(g, node, address);
 }
 
-static Flag test_class(const Generator *g, IrClassFlag flag, Register cls)
+Flag test_class(const Generator *g, IrClassFlag flag, Register cls)
 {
     switch (flag) {
     case IR_IS_ARRAY:

@@ -47,6 +47,8 @@ static Flag compare_integers(Generator *g, IrTest test)
         try_arithmetic(g, test.a);
         return test.condition == IR_NE ? OVERFLOWED : NOT_OVERFLOWED;
     }
+    if (is_folded && test.a->op == IR_CLASS_IS)
+        return test_class(g, test.a->kind, use(g, test.a->inputs[0])) ^ (test.condition == IR_EQ);
     if (is_folded && test.a->op == IR_AND) {
         compare_masked(g, test.a);
     } else if (is_immediate(test.b)) {
