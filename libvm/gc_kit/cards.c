@@ -45,8 +45,9 @@ void vm_mark_cards(VmObject *holder, VmRef *slots, size_t count)
         remember_all(slots, slots + count - 1);
         return;
     }
+    /* Another thread may be storing there too. */
     for (size_t i = 0; i < count; i++)
-        if (vm_zone_of(slots[i]) & VM_ZONE_TRACKED)
+        if (vm_zone_of(__atomic_load_n(&slots[i], __ATOMIC_ACQUIRE)) & VM_ZONE_TRACKED)
             vm_remember_slot(&slots[i]);
 }
 

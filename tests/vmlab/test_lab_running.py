@@ -102,7 +102,8 @@ def test_each_failure_is_marked(vmlab, subject, tmp_path):
              "thread": "1 out-of-memory", "throw": "1 error", "wrong": "1 wrong-output"}
     (tmp_path / "s.ini").write_text("[program p]\nargs = -cp classes Subject\n" + "".join(
         f"[variant v{fault}]\noptions = -Dfault={fault}\n" for fault in marks))
-    cells = cells_of(vmlab("run", "s.ini", "--heap=16m", *ONCE, "--json"), status=1)
+    dying = {"ASAN_OPTIONS": "handle_segv=0", "UBSAN_OPTIONS": "handle_segv=0"}  # by the signal
+    cells = cells_of(vmlab("run", "s.ini", "--heap=16m", *ONCE, "--json", env=dying), status=1)
     assert {name[1:]: cell["failures"] for name, cell in cells.items()} == marks
     assert all((cell["time_s"] is None) == bool(cell["failures"]) for cell in cells.values())
     assert "IllegalStateException: asked for" in cells["vthrow"]["detail"]
