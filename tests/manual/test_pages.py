@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import ROOT
+from support import MODE, ROOT
 from support.manual import assert_shows, fenced, follow
 
 
@@ -14,7 +14,12 @@ def rehearsed(commands: str) -> str:
     return re.sub(r"^make\b", f"make -C '{ROOT}' -n >/dev/null", commands, flags=re.MULTILINE)
 
 
-@pytest.mark.parametrize("page, start", [("README.md", "."), ("docs/tour.md", "examples/tour")])
+NEEDS_STACK_OBJECTS = pytest.mark.skipif(MODE == "sanitize",
+                                         reason="their addresses are the sanitizers' there")
+
+
+@pytest.mark.parametrize("page, start", [
+    ("README.md", "."), pytest.param("docs/tour.md", "examples/tour", marks=NEEDS_STACK_OBJECTS)])
 def test_each_command_prints_what_the_page_shows(tmp_path, page, start):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     output = None
