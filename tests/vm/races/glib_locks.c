@@ -4,13 +4,13 @@
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
 
-#define REAL(name)                                                        \
-    ({                                                                    \
-        static void *found;                                      \
-        void *known = __atomic_load_n(&found, __ATOMIC_RELAXED); \
-        if (!known)                                                       \
+#define REAL(name)                                                                       \
+    ({                                                                                   \
+        static void *found;                                                              \
+        void *known = __atomic_load_n(&found, __ATOMIC_RELAXED);                         \
+        if (!known)                                                                      \
             __atomic_store_n(&found, known = dlsym(RTLD_NEXT, #name), __ATOMIC_RELAXED); \
-        (__typeof__(&name))known;                                         \
+        (__typeof__(&name))known;                                                        \
     })
 
 void g_mutex_lock(GMutex *mutex)
