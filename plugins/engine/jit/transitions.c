@@ -47,15 +47,29 @@ static VmValue select_and_call(VmThread *thread, VmCall call)
     return selected ? vm_call(thread, selected, thread->arguments) : VM_VOID;
 }
 
+/* The error names the method that was resolved, which only the caller's instruction knows. */
+static VmCall call_that_selected(VmThread *thread, VmMethod *abstract)
+{
+    VmFrame caller = {0};
+    CfInstruction invoke;
+    const VmCall *call = NULL;
+
+    if (next_frame(thread->entry, &caller) && cf_decode(caller.method->code, caller.bci, &invoke) &&
+        invoke.opcode == CF_OP_INVOKEVIRTUAL)
+        call = vm_resolve_call(thread, caller.method, &invoke);
+    if (call && call->dispatch == VM_DISPATCH_VIRTUAL && call->method->lk.name == abstract->lk.name)
+        return *call;
+    return (VmCall){
+        .method = abstract, .dispatch = VM_DISPATCH_VIRTUAL, .opcode = CF_OP_INVOKEVIRTUAL};
+}
+
 VmValue jit_call_method(VmThread *thread, VmMethod *method)
 {
     /* The caller has checked the C stack, and the interpreter's has its slack. */
     if (vm_is_native(method) && !method->linker)
         return vm_call_native(thread, method, vm_push_arguments(thread, method, thread->arguments));
     if (VM_UNLIKELY(method->lk.access & CF_ACC_ABSTRACT))
-        return select_and_call(thread, (VmCall){.method = method,
-                                                .dispatch = VM_DISPATCH_VIRTUAL,
-                                                .opcode = CF_OP_INVOKEVIRTUAL});
+        return select_and_call(thread, call_that_selected(thread, method));
     return vm_call(thread, method, thread->arguments);
 }
 
