@@ -39,28 +39,21 @@ Resume run_compiled(VmThread *thread, VmValue *fp, uintptr_t code, const VmMetho
                                 : interp_return(fp, thread, result);
 }
 
-/* Selection words the error as it would for the interpreter. */
-static VmValue select_and_call(VmThread *thread, VmCall call)
-{
-    VmMethod *selected = vm_select(thread, &call, vm_class_of(vm_decode(thread->arguments[0].ref)));
-
-    return selected ? vm_call(thread, selected, thread->arguments) : VM_VOID;
-}
-
-/* The error names the method that was resolved, which only the caller's instruction knows. */
-static VmCall call_that_selected(VmThread *thread, VmMethod *abstract)
+/* Whether selection fails, and in which words, depends on the instruction and on the method that it
+ * resolved to. `guess` serves behind a method handle. */
+static VmValue select_and_call(VmThread *thread, VmCall guess)
 {
     VmFrame caller = {0};
     CfInstruction invoke;
     const VmCall *call = NULL;
 
     if (next_frame(thread->entry, &caller) && cf_decode(caller.method->code, caller.bci, &invoke) &&
-        invoke.opcode == CF_OP_INVOKEVIRTUAL)
+        (invoke.opcode == CF_OP_INVOKEVIRTUAL || invoke.opcode == CF_OP_INVOKEINTERFACE))
         call = vm_resolve_call(thread, caller.method, &invoke);
-    if (call && call->dispatch == VM_DISPATCH_VIRTUAL && call->method->lk.name == abstract->lk.name)
-        return *call;
-    return (VmCall){
-        .method = abstract, .dispatch = VM_DISPATCH_VIRTUAL, .opcode = CF_OP_INVOKEVIRTUAL};
+    if (!call || call->dispatch == VM_DISPATCH_DIRECT)
+        call = &guess;
+    VmMethod *selected = vm_select(thread, call, vm_class_of(vm_decode(thread->arguments[0].ref)));
+    return selected ? vm_call(thread, selected, thread->arguments) : VM_VOID;
 }
 
 VmValue jit_call_method(VmThread *thread, VmMethod *method)
@@ -69,7 +62,9 @@ VmValue jit_call_method(VmThread *thread, VmMethod *method)
     if (vm_is_native(method) && !method->linker)
         return vm_call_native(thread, method, vm_push_arguments(thread, method, thread->arguments));
     if (VM_UNLIKELY(method->lk.access & CF_ACC_ABSTRACT))
-        return select_and_call(thread, call_that_selected(thread, method));
+        return select_and_call(thread, (VmCall){.method = method,
+                                                .dispatch = VM_DISPATCH_VIRTUAL,
+                                                .opcode = CF_OP_INVOKEVIRTUAL});
     return vm_call(thread, method, thread->arguments);
 }
 

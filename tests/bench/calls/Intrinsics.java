@@ -50,11 +50,17 @@ public class Intrinsics extends Calls {
         }
         for (String name : List.of("ECB-encrypt", "CBC-encrypt", "CBC-decrypt", "CTR-encrypt", "GCM-encrypt")) {
             Cipher cipher = Cipher.getInstance("AES/" + name.substring(0, 3) + "/NoPadding");
-            byte[] block = new byte[16];
-            cipher.init(name.endsWith("encrypt") ? Cipher.ENCRYPT_MODE : Cipher.DECRYPT_MODE,
-                    new SecretKeySpec(block, "AES"), name.startsWith("ECB") ? null
-                    : name.startsWith("GCM") ? new GCMParameterSpec(128, block) : new IvParameterSpec(block));
-            CALLS.put("AES-" + name, () -> cipher.update(bytes, 0, bytes.length, out));
+            byte[] key = new byte[16], vector = new byte[16];
+            int[] calls = {0};
+            CALLS.put("AES-" + name, () -> {
+                if (calls[0]++ % 65536 == 0) { // GCM takes at most 2 GiB, and no vector twice
+                    RANDOM.nextBytes(vector);
+                    cipher.init(name.endsWith("encrypt") ? Cipher.ENCRYPT_MODE : Cipher.DECRYPT_MODE,
+                            new SecretKeySpec(key, "AES"), name.startsWith("ECB") ? null
+                            : name.startsWith("GCM") ? new GCMParameterSpec(128, vector) : new IvParameterSpec(vector));
+                }
+                return cipher.update(bytes, 0, bytes.length, out);
+            });
         }
     }
 
