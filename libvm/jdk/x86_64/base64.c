@@ -94,6 +94,16 @@ WIDE_INLINE __m512i with_range(__m512i values, __m512i digits, int8_t first, int
     return _mm512_mask_add_epi8(values, inside, offsets, _mm512_set1_epi8(value));
 }
 
+/* -1 for what is no digit. */
+WIDE_INLINE __m512i values_of(__m512i codes, Alphabet alphabet)
+{
+    __m512i v = with_range(_mm512_set1_epi8(-1), codes, 'A', 'Z', 0);
+
+    v = with_range(with_range(v, codes, 'a', 'z', 26), codes, '0', '9', 52);
+    v = with_range(v, codes, alphabet.digit_62, alphabet.digit_62, 62);
+    return with_range(v, codes, alphabet.digit_63, alphabet.digit_63, 63);
+}
+
 /* Gives the number of groups before the first that has a bad digit. */
 WIDE static size_t decode_wide(uint8_t *bytes, const uint8_t *digits, size_t groups,
                                Alphabet alphabet)
@@ -102,21 +112,27 @@ WIDE static size_t decode_wide(uint8_t *bytes, const uint8_t *digits, size_t gro
                               21, 20, 26, 25, 24, 30, 29, 28, 34, 33, 32, 38, 37, 36, 42, 41,
                               40, 46, 45, 44, 50, 49, 48, 54, 53, 52, 58, 57, 56, 62, 61, 60};
 
+    const __m512i first_codes = _mm512_add_epi64(
+        _mm512_set1_epi64(0x0706050403020100),
+        _mm512_mullox_epi64(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7), _mm512_set1_epi8(8)));
+    __m512i low = values_of(first_codes, alphabet),
+            high = values_of(_mm512_add_epi8(first_codes, _mm512_set1_epi8(64)), alphabet);
+
     for (size_t at = 0;; at += WIDE_GROUPS) {
-        __m512i d = _mm512_maskz_loadu_epi8(first_bytes(4 * MIN(groups - at, WIDE_GROUPS)),
-                                            digits + 4 * at);
-        __m512i v = with_range(_mm512_set1_epi8(-1), d, 'A', 'Z', 0);
-        v = with_range(with_range(v, d, 'a', 'z', 26), d, '0', '9', 52);
-        v = with_range(v, d, alphabet.digit_62, alphabet.digit_62, 62);
-        v = with_range(v, d, alphabet.digit_63, alphabet.digit_63, 63);
+        __m512i d = VM_LIKELY(groups - at >= WIDE_GROUPS)
+                        ? _mm512_loadu_si512(digits + 4 * at)
+                        : _mm512_maskz_loadu_epi8(first_bytes(4 * (groups - at)), digits + 4 * at);
+        __m512i v = _mm512_permutex2var_epi8(low, d, high);
         __m512i pairs = _mm512_maddubs_epi16(v, _mm512_set1_epi16(1 << 8 | 1 << 6));
         __m512i packed = _mm512_permutexvar_epi8(
             (__m512i)gather, _mm512_madd_epi16(pairs, _mm512_set1_epi32(1 << 16 | 1 << 12)));
-        uint64_t bad = _mm512_movepi8_mask(v);
-        size_t good = bad ? (size_t)__builtin_ctzll(bad) / 4 : WIDE_GROUPS;
-        _mm512_mask_storeu_epi8(bytes + 3 * at, first_bytes(3 * good), packed);
-        if (bad)
+        uint64_t bad = _mm512_movepi8_mask(v | d);
+        if (bad) {
+            size_t good = (size_t)__builtin_ctzll(bad) / 4;
+            _mm512_mask_storeu_epi8(bytes + 3 * at, first_bytes(3 * good), packed);
             return at + good;
+        }
+        _mm512_mask_storeu_epi8(bytes + 3 * at, UINT64_MAX >> WIDE_GROUPS, packed);
     }
 }
 
