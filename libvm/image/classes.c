@@ -6,8 +6,9 @@
 
 int vm_image_compare_classes(const void *a, const void *b)
 {
-    uint32_t first = vm_narrow(((const VmImageClass *)a)->name);
-    uint32_t second = vm_narrow(((const VmImageClass *)b)->name);
+    /* A leased symbol lies outside the metaspace, so its address does not fit 32 bits. */
+    uintptr_t first = (uintptr_t)((const VmImageClass *)a)->name;
+    uintptr_t second = (uintptr_t)((const VmImageClass *)b)->name;
 
     return (first > second) - (first < second);
 }
